@@ -1,0 +1,1 @@
+"""Readfit learns how a person needs text to look, and explains interaction logs."""

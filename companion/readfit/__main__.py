@@ -1,0 +1,5 @@
+"""`python -m readfit` is the `readfit` command."""
+
+from readfit.cli import main
+
+main()

@@ -1,0 +1,24 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: [".venv/", ".tools/", "build/", "dist/"] },
+  js.configs.recommended,
+  {
+    languageOptions: {
+      globals: { ...globals.browser, ...globals.webextensions, Readfit: "readonly" },
+    },
+    rules: {
+      curly: ["error", "multi-line"],
+      eqeqeq: "error",
+      "max-len": ["error", { code: 100, ignoreRegExpLiterals: true }],
+      "no-eval": "error",
+      "no-var": "error",
+      "prefer-const": "error",
+    },
+  },
+  {
+    files: ["extension/content/**", "extension/shared/**"],
+    languageOptions: { sourceType: "script" },
+  },
+];

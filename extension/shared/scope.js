@@ -1,0 +1,2 @@
+// The one global through which classic scripts reach each other.
+globalThis.Readfit ??= /** @type {ReadfitScope} */ ({});
