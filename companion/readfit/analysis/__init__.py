@@ -1,0 +1,1 @@
+"""Analyses of an `EventLog`. They take values and return values."""
