@@ -1,0 +1,1 @@
+"""SVG pictures. They take their colours from the report's style sheet, by class."""
