@@ -1,0 +1,1 @@
+"""Getting the extension into a browser."""

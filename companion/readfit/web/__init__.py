@@ -1,0 +1,1 @@
+"""The companion as a web server: guards, the API and the dashboard."""

@@ -1,0 +1,1 @@
+"""The dashboard. Every module here is loaded by the app, and adds pages to `shell.pages`."""
