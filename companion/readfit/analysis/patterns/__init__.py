@@ -1,0 +1,1 @@
+"""Routines in a log, and which of them set groups apart."""

@@ -1,0 +1,119 @@
+"""Tests of many measures at once. A row is a measure, a column a unit, and NaN means unknown."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import special
+
+from readfit.analysis.patterns.text import Ints
+
+Floats = NDArray[np.float64]
+
+SHUFFLES = 20_000  # so that one measure in a thousand can still pass the correction
+SHUFFLE_BATCH = 200
+ENOUGH_HITS = 20  # shuffles as extreme as the data, after which a measure is settled
+
+
+@dataclass(frozen=True, eq=False)
+class Moments:
+    """Measure × group."""
+
+    size: Floats
+    mean: Floats
+    variance: Floats
+
+    @classmethod
+    def of(cls, values: Floats, group: Ints) -> "Moments":
+        member = np.eye(group.max() + 1)[group]
+        known = ~np.isnan(values)
+        values = np.where(known, values, 0)
+        size = known @ member
+        mean = values @ member / size.clip(1)
+        squares = ((values - mean[:, group]) * known) ** 2 @ member
+        return cls(size, mean, squares / (size - 1).clip(1))
+
+    def testable(self) -> NDArray[np.bool_]:
+        """Two units in every group, and some variation that is not rounding."""
+        spread = np.ptp(self.mean, axis=1) + np.sqrt(self.variance.max(axis=1))
+        return np.asarray((self.size.min(axis=1) >= 2) & (spread > 1e-9 * self.mean.max(axis=1)))
+
+    def __getitem__(self, rows: NDArray[np.bool_]) -> "Moments":
+        # A group without variation gets a trace of it, which gives each formula its limit.
+        floor = (1e-7 * self.mean[rows].max(axis=1, keepdims=True)) ** 2
+        return Moments(self.size[rows], self.mean[rows], np.maximum(self.variance[rows], floor))
+
+    def pooled(self) -> tuple[Floats, Floats]:
+        """The variance within groups, and its degrees of freedom."""
+        freedom = (self.size - 1).sum(axis=1)
+        return ((self.size - 1) * self.variance).sum(axis=1) / freedom, freedom
+
+
+def student(m: Moments) -> tuple[Floats, Floats]:
+    """One-way ANOVA's F and its second degrees of freedom. For two groups, F is Student's t²."""
+    grand = np.average(m.mean, axis=1, weights=m.size, keepdims=True)
+    between = (m.size * (m.mean - grand) ** 2).sum(axis=1) / (m.size.shape[1] - 1)
+    within, freedom = m.pooled()
+    return between / within, freedom
+
+
+def welch(m: Moments) -> tuple[Floats, Floats]:
+    """Welch's (1951) F and its second degrees of freedom. For two groups, F is Welch's t²."""
+    k, weight = m.size.shape[1], m.size / m.variance
+    grand = np.average(m.mean, axis=1, weights=weight, keepdims=True)
+    between = (weight * (m.mean - grand) ** 2).sum(axis=1) / (k - 1)
+    unevenness = ((1 - weight / weight.sum(axis=1, keepdims=True)) ** 2 / (m.size - 1)).sum(axis=1)
+    return between / (1 + 2 * (k - 2) / (k**2 - 1) * unevenness), (k**2 - 1) / (3 * unevenness)
+
+
+def p_value(f: Floats, freedom: Floats, groups: int) -> Floats:
+    return np.asarray(special.fdtrc(groups - 1, freedom, f))
+
+
+def permutation(values: Floats, group: Ints, seed: int) -> Floats:
+    """p by shuffling the groups of units, with Besag and Clifford's (1991) early stop."""
+    random, groups = np.random.default_rng(seed), group.max() + 1
+    known = (~np.isnan(values)).astype(np.float64)
+    centred = np.nan_to_num(values - np.nanmean(values, axis=1, keepdims=True))
+
+    def between(rows: Ints, labels: Ints) -> Floats:
+        """The sum of squares between groups: measure × labelling."""
+        total = np.zeros((len(rows), len(labels)))
+        for label in range(groups):
+            member = (labels == label).T.astype(np.float64)
+            total += (centred[rows] @ member) ** 2 / (known[rows] @ member).clip(1)
+        return total
+
+    rows = np.arange(len(values))
+    observed = between(rows, group[None]) * (1 - 1e-9)
+    hits, tries = np.zeros(len(rows)), np.zeros(len(rows))
+    for _ in range(SHUFFLES // SHUFFLE_BATCH):
+        labels = random.permuted(np.tile(group, (SHUFFLE_BATCH, 1)), axis=1)
+        hits[rows] += (between(rows, labels) >= observed[rows]).sum(axis=1)
+        tries[rows] += SHUFFLE_BATCH
+        if not len(rows := rows[hits[rows] < ENOUGH_HITS]):
+            break
+    return (hits + 1) / (tries + 1)
+
+
+def contrast(m: Moments, pooled: bool, alpha: float) -> tuple[Ints, Ints, Floats, Floats]:
+    """The highest and lowest group, Hedges' g between them, and the margin of their difference.
+
+    The pair is picked after the fact, so the margin is widened for every pair (Bonferroni).
+    """
+    order = m.mean.argsort(axis=1, kind="stable")[:, [-1, 0]]
+    pair = Moments(*(np.take_along_axis(x, order, axis=1) for x in (m.size, m.mean, m.variance)))
+    within, freedom = pair.pooled()
+    effect = (pair.mean[:, 0] - pair.mean[:, 1]) / np.sqrt(within) * (1 - 3 / (4 * freedom - 1))
+    variance = within[:, None] if pooled else pair.variance
+    k = m.size.shape[1]
+    t = special.stdtrit(freedom if pooled else welch(pair)[1], 1 - alpha / (k * (k - 1)))
+    return order[:, 0], order[:, 1], effect, t * np.sqrt((variance / pair.size).sum(axis=1))
+
+
+def benjamini_hochberg(p: Floats) -> Floats:
+    """q values. scipy.stats has these too, but takes longer to load than most searches to run."""
+    order = p.argsort()[::-1]
+    q = np.empty(len(p))
+    q[order] = np.minimum.accumulate(p[order] * len(p) / np.arange(len(p), 0, -1))
+    return q
