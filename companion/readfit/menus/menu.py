@@ -1,0 +1,165 @@
+"""For site owners: one menu, ranked for each visitor."""
+
+import time as clock
+from collections.abc import Iterable
+from contextlib import AbstractContextManager
+from copy import deepcopy
+from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
+
+from msgspec import Struct
+
+from readfit.errors import ReadfitError
+from readfit.menus.crowd import DEFAULT_AUDIENCE, Crowd
+from readfit.menus.life import Trend
+from readfit.menus.models import AnyModel, Blend, model_named
+from readfit.menus.models.model import DAY
+from readfit.menus.roster import MAX_ITEMS, Roster
+from readfit.menus.slots import DEFAULT_MARGIN, check_settings, ranked, refill
+from readfit.menus.store import StateStore
+from readfit.menus.visitor import Visitor
+
+MAX_NAME = 500
+MAX_TIME = 1e11  # the year 5138; a time in milliseconds is larger
+Time = float | datetime | None
+
+
+@dataclass(frozen=True)
+class Ranking:
+    shortcuts: list[str]
+    """The few to show. One that was there last time keeps its place."""
+    items: list[str]
+    """The whole menu, likeliest first. Items with no score follow in the menu's own order."""
+    scores: dict[str, float]
+    """Each scored item's share of all scores."""
+
+
+@dataclass(frozen=True)
+class Trends:
+    site: Trend
+    items: dict[str, Trend]
+
+
+class Slots(Struct, array_like=True):
+    items: list[str] = []
+
+
+class Menu:
+    """Learns what each visitor chooses from a menu. Threads and processes may share a `path`.
+
+    With no path, everything stays in memory. `shared` blends in other visitors' choices, of those
+    items that at least `audience` people have used. `margin` trades accuracy for steadiness.
+    """
+
+    def __init__(
+        self,
+        name: str = "main",
+        path: str | Path | StateStore | None = None,
+        *,
+        model: str | AnyModel = "default",
+        shared: bool = False,
+        audience: int = DEFAULT_AUDIENCE,
+        margin: float = DEFAULT_MARGIN,
+    ) -> None:
+        self.name = _checked("menu", name)
+        self._store = path if isinstance(path, StateStore) else StateStore(path)
+        self._model = model_named(model) if isinstance(model, str) else model
+        if shared and not isinstance(self._model, Blend):
+            raise ReadfitError("Only the default model can use shared counts.")
+        check_settings(margin, audience)
+        self._audience = audience if shared else None
+        self._margin = margin
+
+    def record(self, visitor: str, item: str, time: Time = None, seconds: float = 0.0) -> None:
+        """Learn that `visitor` chose `item`, now or at `time`, and used it for `seconds`."""
+        now, item = _seconds(time), _checked("item", item)
+        if not seconds >= 0:
+            raise ReadfitError(f"The time spent must be 0 seconds or more, not {seconds}.")
+        with self._store.transaction():
+            state, crowd = self._visitor(visitor), self._crowd()
+            crowd.choose(state, item, now, self._audience, min(seconds, DAY))
+            self._store.put(state, self.name, visitor)
+            self._store.put(crowd, self.name)
+
+    def rank(
+        self,
+        visitor: str,
+        items: Iterable[str],
+        time: Time = None,
+        *,
+        top: int = 3,
+        current: str = "",
+    ) -> Ranking:
+        """Rank `items`, the menu as this visitor may see it. Nothing else is ever returned.
+
+        Name the `current` item, whose page is being shown, and it makes way for a better shortcut.
+        """
+        now, listed = _seconds(time), dict.fromkeys(items)
+        if isinstance(items, str) or len(listed) > MAX_ITEMS or top < 0:
+            raise ReadfitError(f"Give a list of up to {MAX_ITEMS:,} items, and a top of 0 or more.")
+        with self._store.transaction():
+            state = self._visitor(visitor)
+            roster = self._store.get(Roster, self.name) or Roster()
+            if new := [_checked("item", item) for item in listed if item not in roster.known]:
+                roster.add(new, listed, now)
+                self._store.put(roster, self.name)
+            hints = self._crowd().hints(state, now, self._audience) if self._audience else []
+            scores = state.scores(now, current, hints, self._margin)
+            scores = {item: score for item, score in scores.items() if score and item in listed}
+            if roster.arrived:
+                untried = listed.keys() - state.lives.keys() - {current}
+                scores |= roster.head_starts(untried, scores, now)
+            before = (self._store.get(Slots, self.name, visitor) or Slots()).items
+            slots = refill(before, listed, scores, top, self._margin)
+            if slots != before and state.clicks:  # someone who only looks leaves no record
+                self._store.put(Slots(slots), self.name, visitor)
+        total = sum(scores.values())
+        order = ranked(listed, scores)
+        shares = {item: scores[item] / total for item in order[: len(scores)]}
+        return Ranking([*slots], order, shares)
+
+    def trends(self, visitor: str | None = None, time: Time = None) -> Trends:
+        """Whether interest is rising, steady or fading: one visitor's, or everyone's together."""
+        with self._store.transaction():
+            state = self._crowd() if visitor is None else self._visitor(visitor)
+            now = state.clock.read(_seconds(time))
+            items = {item: life.trend(now) for item, life in reversed(state.lives.items())}
+            return Trends(state.life.trend(now), items)
+
+    def forget(self, visitor: str) -> None:
+        """Erase a visitor, who then no longer counts towards any item's audience."""
+        with self._store.transaction():
+            if used := self._visitor(visitor).lives:
+                crowd = self._crowd()
+                for item in used:
+                    crowd.leave(item)
+                self._store.put(crowd, self.name)
+                self._store.erase(self.name, visitor)
+
+    def batch(self) -> AbstractContextManager[None]:
+        """Record many clicks in one write, such as an old log, oldest first: all or none."""
+        return self._store.transaction()
+
+    def _visitor(self, name: str) -> Visitor:
+        stored = self._store.get(Visitor, self.name, _checked("visitor", name))
+        return stored or Visitor(deepcopy(self._model))
+
+    def _crowd(self) -> Crowd:
+        return self._store.get(Crowd, self.name) or Crowd()
+
+
+def _checked(role: str, name: object) -> str:
+    if not (isinstance(name, str) and 0 < len(name) <= MAX_NAME):
+        raise ReadfitError(f"Each {role} needs a name of 1 to {MAX_NAME} characters, as text.")
+    return name
+
+
+def _seconds(time: Time) -> float:
+    if isinstance(time, datetime):
+        return time.timestamp()
+    if time is not None and not (isinstance(time, int | float) and abs(time) < MAX_TIME):
+        raise ReadfitError(
+            f"A time is a datetime or Unix time in seconds, and {time!r} is neither."
+        )
+    return clock.time() if time is None else time

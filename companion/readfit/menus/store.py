@@ -1,0 +1,110 @@
+"""Ranking states in SQLite, one row each, shared safely between threads and processes."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+from threading import RLock
+from typing import TypeVar, cast
+
+import msgspec
+
+from readfit.errors import ReadfitError
+
+VERSION = 1
+CACHED = 64  # states kept decoded, since decoding costs as much as ranking
+SCHEMA = """
+    PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON;
+    CREATE TABLE IF NOT EXISTS menu_states (
+        menu TEXT, kind TEXT, name TEXT, version INTEGER, state BLOB, PRIMARY KEY (menu, kind, name)
+    );
+"""
+State = TypeVar("State")
+
+
+class StateStore:
+    """Holds one state of each class for a menu and a name. Use it inside `transaction()`."""
+
+    def __init__(self, path: str | Path | None, survive_power_cuts: bool = False) -> None:
+        self._path = path or ":memory:"
+        self._sync = "FULL" if survive_power_cuts else "NORMAL"
+        self._lock = RLock()
+        self._cache: dict[tuple[str, str, str], object] = {}
+        self._changed: dict[tuple[str, str, str], object] = {}
+        self._seen_version = None
+        self._erased = False
+
+    @cached_property
+    def _database(self) -> sqlite3.Connection:
+        # Opened on first use, so that a server which forks gives each worker its own connection.
+        database = sqlite3.connect(self._path, 30, isolation_level=None, check_same_thread=False)
+        database.executescript(f"{SCHEMA} PRAGMA synchronous={self._sync};")
+        return database
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Write what was `put` when the outermost transaction ends, or nothing after an error."""
+        with self._lock:
+            try:
+                if self._database.in_transaction:
+                    yield
+                    return
+                with self._database as database:
+                    database.execute("BEGIN IMMEDIATE")
+                    version = database.execute("PRAGMA data_version").fetchone()
+                    if version != self._seen_version:  # another process has written
+                        self._cache.clear()
+                    self._seen_version = None  # stays so after an error, which spoils the cache
+                    self._changed.clear()
+                    yield
+                    self._flush()
+                self._seen_version = version
+                if self._erased:  # old copies of the rows lie in the write-ahead log
+                    self._erased = False
+                    database.execute("PRAGMA wal_checkpoint(TRUNCATE)")
+            except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+                raise ReadfitError(f"{self._path} cannot hold menus: {error}.") from error
+
+    def get(self, kind: type[State], menu: str, name: str = "") -> State | None:
+        key = (menu, kind.__name__, name)
+        if (state := self._changed.get(key) or self._cache.pop(key, None)) is None:
+            row = self._database.execute(
+                "SELECT version, state FROM menu_states WHERE (menu, kind, name) = (?, ?, ?)", key
+            ).fetchone()
+            if row is None:
+                return None
+            if row[0] != VERSION:
+                raise ReadfitError(f"{self._path} was written by another version of Readfit.")
+            state = msgspec.msgpack.decode(row[1], type=kind)
+        self._cache[key] = state
+        if len(self._cache) > CACHED:
+            del self._cache[next(iter(self._cache))]
+        return cast(State, state)
+
+    def put(self, state: object, menu: str, name: str = "") -> None:
+        key = (menu, type(state).__name__, name)
+        self._cache.pop(key, None)
+        self._changed[key] = state
+        if len(self._changed) > 16 * CACHED:
+            self._flush()
+
+    def menus(self, kind: type) -> list[str]:
+        self._flush()
+        query = "SELECT DISTINCT menu FROM menu_states WHERE kind = ? ORDER BY menu"
+        return [menu for (menu,) in self._database.execute(query, [kind.__name__])]
+
+    def erase(self, menu: str, name: str | None = None) -> None:
+        """Overwrite every state of a name, or of the whole menu."""
+        self._flush()
+        self._database.execute(
+            "DELETE FROM menu_states WHERE menu = ? AND name = coalesce(?, name)", (menu, name)
+        )
+        self._cache.clear()
+        self._erased = True
+
+    def _flush(self) -> None:
+        for key, state in self._changed.items():
+            row = (*key, VERSION, msgspec.msgpack.encode(state))
+            self._database.execute("REPLACE INTO menu_states VALUES (?, ?, ?, ?, ?)", row)
+        self._changed.clear()
