@@ -1,0 +1,237 @@
+"""Applies feedback to a profile: the ledger, the site's own rule, and the general preference."""
+
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from readfit.preferences import evidence
+from readfit.preferences.characteristics import CHARACTERISTICS, Characteristic, Value
+from readfit.preferences.comfort import Comfort, correction, near
+from readfit.preferences.feedback import Device, Event
+from readfit.preferences.ledger import rewards
+from readfit.preferences.merging import forget_site_rule
+from readfit.preferences.policy import preference_for
+from readfit.preferences.profile import (
+    OFF,
+    DevicePart,
+    Preference,
+    PreferenceKey,
+    Profile,
+    SiteKey,
+    SiteRule,
+    Tally,
+    ValueKey,
+    site_key,
+)
+
+_UNKNOWN = Preference(0)
+_GESTURE_PAGES = 3  # pages read after a request, before the next one is a new thought
+
+
+@dataclass
+class _Gesture:
+    """A run of steps on one site, such as larger, larger, smaller, and how things stood before.
+
+    Each step replaces the last, so the run counts once and an overshoot leaves no mark.
+    """
+
+    event: Event
+    origin: Value | None
+    preference: Preference
+    site_rule: SiteRule | None
+    pages: int = 0
+
+
+class Learner:
+    """Writes to `profile` as `writer`. Set `now` (milliseconds) to keep stamps near the clock."""
+
+    def __init__(self, profile: Profile, writer: str) -> None:
+        self.profile = profile
+        self.writer = writer
+        self.now = 0
+        self._clock = profile.last_stamp()
+        self._gestures: dict[PreferenceKey, _Gesture] = {}
+
+    def meet(self, device: Device) -> bool:
+        """Make this the most recently used device, and say whether that is news."""
+        if self.profile.devices and max(self.profile.devices.values()).device == device:
+            return False
+        self.profile.devices[device.id] = DevicePart(self._stamp(), device)
+        return True
+
+    def learn(self, device: str, event: Event) -> None:
+        if event.characteristic is None:
+            self.switch_site(event.site or "", event.kind)
+            return
+        key = PreferenceKey(device, event.characteristic)
+        trait = CHARACTERISTICS[key.characteristic]
+        for value, reward in rewards(event):
+            self._tally(ValueKey(*key, value), reward)
+        wish = None if event.to in trait.values[:1] else event.to
+        if event.kind == "undo" or (event.kind == "request" and wish is None):
+            self._undo(key, event)
+        elif event.kind in ("request", "zoom") and wish is not None:
+            self._step(key, trait, event, wish)
+        elif event.kind in ("accept", "pin"):
+            self._adopt(key, trait, event, wish)
+        else:
+            self._react(key, event)
+
+    def choose(self, key: PreferenceKey, preference: Preference) -> None:
+        """Set a preference outright, as the dashboard does."""
+        self._gestures.pop(key, None)
+        self._conclude(key, preference)
+
+    def switch_site(self, site: str, kind: str) -> None:
+        if kind == "site_off":
+            self.profile.sites.put(SiteKey(site, OFF, ""), self.writer, SiteRule(self._stamp()))
+            return
+        self._gestures = {k: g for k, g in self._gestures.items() if g.event.site != site}
+        for key in [key for key in self.profile.sites.rows if key.site == site]:
+            if (key.characteristic == OFF) == (kind == "site_on"):
+                forget_site_rule(self.profile, key)
+
+    def _step(self, key: PreferenceKey, trait: Characteristic, event: Event, to: Value) -> None:
+        gesture = self._gestures.get(key)
+        if not (
+            gesture
+            and (gesture.event.kind, gesture.event.site) == (event.kind, event.site)
+            and (event.before is None or near(trait, event.before, gesture.event.to))
+        ):
+            gesture = _Gesture(event, event.before, self._known(key), self._site_rule(key, event))
+        gesture.event = event
+        self._gestures[key] = gesture
+        known, own = gesture.preference, gesture.site_rule
+        in_force = self._in_force(known, own)
+        if to == gesture.origin and event.before != to:
+            self._retract(key, gesture)
+            return
+        change = correction(trait, in_force, gesture.origin, to)
+        if event.kind == "zoom":
+            self._conclude(key, known if known.pinned else evidence.zoomed(known, change))
+            return
+        on_site = change.given(event.original)
+        comfort = on_site.applied_to(in_force)
+        if not change.softens:
+            change = on_site
+        insisted = own is not None and (
+            own.standing == "insisted" or (own.standing == "superseded" and own.comfort == comfort)
+        )
+        if not (known.pinned or insisted):
+            objected = (own is not None and own.standing == "own") and (
+                not own.comfort or any(near(trait, gesture.origin, v) for v in own.comfort.values)
+            )
+            known = evidence.requested(known, change, objected_before=objected)
+        self._conclude(key, known)
+        self._set_site_rule(key, event, SiteRule(0, comfort, "insisted" if insisted else "own"))
+
+    def _undo(self, key: PreferenceKey, event: Event) -> None:
+        gesture = self._gestures.pop(key, None)
+        own = self._site_rule(key, event)
+        mine = gesture and (gesture.event.kind, gesture.event.site) == ("request", event.site)
+        if gesture and mine:
+            self._retract(key, gesture)
+        known = self._known(key)
+        repeated = own is not None and not own.comfort
+        if known.mode == "auto" and not (known.pinned or repeated or mine):
+            self._conclude(key, evidence.undone(known))
+        # Taking back a request that taught nothing lasting needs no exception, and so no name.
+        needed = known.mode is not None or (event.kind == "undo" and not mine)
+        self._set_site_rule(key, event, SiteRule(0) if needed else None)
+
+    def _retract(self, key: PreferenceKey, gesture: _Gesture) -> None:
+        self._conclude(key, gesture.preference)
+        if gesture.event.kind == "request":
+            self._set_site_rule(key, gesture.event, gesture.site_rule)
+
+    def _adopt(
+        self, key: PreferenceKey, trait: Characteristic, event: Event, to: Value | None
+    ) -> None:
+        known, own = self._known(key), self._site_rule(key, event)
+        comfort = known.comfort
+        if event.kind == "accept" and (known.pinned or not (comfort or to is not None)):
+            return
+        if event.kind == "pin" and to is None:
+            comfort = Comfort()
+        elif own and to in own.comfort.values and event.kind == "pin":
+            comfort = own.comfort
+        elif to is not None and to not in comfort.values:
+            comfort = correction(trait, comfort, event.before, to).applied_to(comfort)
+        if event.kind == "accept":
+            self.choose(key, evidence.chosen(comfort, "accepted"))
+            return
+        # "Every site" includes pages in any face or colours.
+        everywhere = replace(comfort, avoid=())
+        self.choose(key, evidence.chosen(everywhere, "chosen", pinned=known.pinned))
+        self._set_site_rule(key, event, None)
+
+    def _react(self, key: PreferenceKey, event: Event) -> None:
+        """A keep, an ignore or a decline, which counts only if it is about the present rule."""
+        if gesture := self._gestures.get(key):
+            gesture.pages += event.kind == "keep"
+            if gesture.pages >= _GESTURE_PAGES or event.kind == "decline":
+                del self._gestures[key]
+        known = self._known(key)
+        if known.pinned or not known.mode or event.to not in (None, *known.comfort.values):
+            return
+        if event.kind == "decline":
+            self._conclude(key, evidence.declined(known))
+        elif event.kind == "ignore" and known.mode == "propose":
+            self._note(key, evidence.ignored(known))
+        elif event.kind == "keep" and key in self.profile.preferences.rows:
+            self._note(key, evidence.kept(known))
+
+    def _conclude(self, key: PreferenceKey, preference: Preference) -> None:
+        known = self._known(key)
+        if replace(preference, stamp=0, ticks=0) == replace(known, stamp=0, ticks=0):
+            return
+        table, sites = self.profile.preferences, self.profile.sites
+        if preference is _UNKNOWN and table.rows.get(key, {}).keys() == {self.writer}:
+            table.drop(key, self.writer)  # as if never asked, so that it can still inherit
+            return
+        table.put(key, self.writer, replace(preference, stamp=self._stamp(), ticks=0))
+        moved = preference.comfort.values != known.comfort.values
+        if known.mode == "auto" and preference.mode == "auto" and moved:
+            for place in [k for k in sites.rows if k == site_key(k.site, key[1], key.device)]:
+                own = sites.latest(place)
+                if own and own.standing == "own" and own.comfort.values == known.comfort.values:
+                    sites.put(
+                        place, self.writer, SiteRule(self._stamp(), own.comfort, "superseded")
+                    )
+
+    def _note(self, key: PreferenceKey, preference: Preference) -> None:
+        table = self.profile.preferences
+        if key in table.rows:
+            table.put(key, table.last_writer(key), replace(preference, ticks=preference.ticks + 1))
+        else:
+            self._conclude(key, preference)
+
+    def _known(self, key: PreferenceKey) -> Preference:
+        return preference_for(self.profile, *key) or _UNKNOWN
+
+    @staticmethod
+    def _in_force(known: Preference, own: SiteRule | None) -> Comfort:
+        if own and own.standing != "superseded":
+            return own.comfort
+        return known.comfort if known.mode == "auto" else Comfort()
+
+    def _site_rule(self, key: PreferenceKey, event: Event) -> SiteRule | None:
+        return self.profile.sites.latest(site_key(event.site or "", key.characteristic, key.device))
+
+    def _set_site_rule(self, key: PreferenceKey, event: Event, rule: SiteRule | None) -> None:
+        if event.site is None:
+            return
+        place = site_key(event.site, key.characteristic, key.device)
+        if rule is None:
+            forget_site_rule(self.profile, place)
+        else:
+            self.profile.sites.put(place, self.writer, replace(rule, stamp=self._stamp()))
+
+    def _tally(self, key: ValueKey, reward: int) -> None:
+        held = self.profile.ledger.rows.get(key, {}).get(self.writer) or Tally(self._stamp())
+        counted = Tally(held.stamp, held.rewards + (reward > 0), held.punishments + (reward < 0))
+        self.profile.ledger.put(key, self.writer, counted)
+
+    def _stamp(self) -> int:
+        self._clock = max(self._clock + 1, self.now)
+        return self._clock
