@@ -1,7 +1,7 @@
 """The arguments that every command which reads a log shares."""
 
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from readfit.cli.progress import working
 from readfit.home import data_home
 from readfit.traces.options import ReadOptions
 
+READING = "Reading the log"
 COLUMNS = {
     "user": "Who acted, or the case. “none” reads the log as one trace.",
     "time": "When: dates, Unix time or seconds. “none” keeps the order of the rows.",
@@ -21,6 +22,7 @@ COLUMNS = {
     "stage": "The stage of the activity.",
     "label": "A known task.",
     "group": "The groups to compare.",
+    "order": "A number that orders events with the same time, or none.",
 }
 
 
@@ -46,10 +48,13 @@ PARAMETERS = [
         help="Rows with no user. By default they are kept only in a log of one user.",
     ),
     click.option(
-        "--time-unit", type=click.Choice(["s", "ms", "us", "ns"]), help="For a time in numbers."
+        "--time-unit",
+        type=click.Choice(["ns", "us", "ms", "s", "min", "excel"]),
+        help="For a time in numbers.",
     ),
     click.option("--time-format", metavar="FORMAT", help="Such as “%d.%m.%Y %H:%M”."),
     click.option("--day-first/--month-first", default=None, help="How to read 01/02/2024."),
+    click.option("--encoding", metavar="NAME", help="For text that is not Unicode or Western."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook."),
     click.option("--since", metavar="DATE", help="Leave out earlier events."),
     click.option("--until", metavar="DATE", help="Leave out later events."),
@@ -75,8 +80,12 @@ def log_options(command: Callable[..., None]) -> Callable[..., None]:
         from readfit.traces.reading import read_log
 
         options = ReadOptions(**{name: values.pop(name) for name in ReadOptions.__struct_fields__})
-        with working("Reading the log"):
-            log = read_log(logs, options, groups=groups) if logs else own_log(data_home(), options)
+        with working(READING) as step:
+            log = (
+                read_log(logs, options, groups=groups, progress=partial(step, READING))
+                if logs
+                else own_log(data_home(), options)
+            )
         for sentence in log.reading.sentences():
             click.echo(sentence, err=True)
         command(log=log, **values)

@@ -1,67 +1,172 @@
-"""From files or frames to an `EventLog`."""
+"""From files or frames to an `EventLog`, with an account of every row that is left out."""
 
-from pathlib import Path
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import msgspec
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from readfit.errors import ReadfitError
-from readfit.traces.log import OPTIONAL_ROLES, Coded, EventLog, Reading
-from readfit.traces.options import LogFile, ReadOptions
+from readfit.traces.columns import Choice
+from readfit.traces.filters import matching, outside_dates, renamed
+from readfit.traces.gathering import Gathered, tables
+from readfit.traces.groups import read_groups
+from readfit.traces.log import MISSING, Coded, EventLog, Reading
+from readfit.traces.options import ReadOptions, several
+from readfit.traces.ordering import ordered
+from readfit.traces.sources import blaming
+from readfit.traces.times import TimeReader
+from readfit.traces.values import cleaned
 
-USUAL = {
-    "user": ("user", "user_id", "student", "sequence"),
-    "time": ("time", "timestamp", "seconds", "timecreated"),
-    "action": ("action", "event", "eventtype", "item", "app"),
-    "session": ("session", "session_id"),
-}
+NO_USER = "(no user)"
 
 
 def read_log(
-    source: Any, options: ReadOptions | None = None, *, groups: Any = None, **changes: Any
+    source: Any,
+    options: ReadOptions | None = None,
+    *,
+    groups: Any = None,
+    progress: Callable[[float], None] = lambda done: None,
+    **changes: Any,
 ) -> EventLog:
-    """Read a file, a frame or a list of them."""
-    options = msgspec.structs.replace(options or ReadOptions(), **changes)
-    sources = source if isinstance(source, list | tuple) else [source]
-    frame = pl.concat([_table(one) for one in sources], how="diagonal_relaxed")
-    columns, guessed = {}, []
-    for role in ("user", "time", "action", *OPTIONAL_ROLES):
-        named = getattr(options, role)
-        named = named[0] if named and isinstance(named, tuple) else named
-        found = named or next((c for c in frame.columns if c.lower() in USUAL.get(role, ())), None)
-        if found and found != "none":
-            if found not in frame.columns:
-                raise ReadfitError(f"There is no column “{found}”.")
-            columns[role] = found
-            guessed += [] if named else [role]
-    events = frame.select(**{role: pl.col(c).cast(pl.String) for role, c in columns.items()})
-    events = events.with_row_index("row").with_columns(
-        user=pl.col("user").fill_null("all") if "user" in columns else pl.lit("all")
-    )
-    dated = False
-    if "time" in columns:
-        time = events["time"].cast(pl.Float64, strict=False)
-        if time.null_count():
-            time = events["time"].str.to_datetime(time_zone="UTC").dt.epoch("us") / 1e6
-        dated = bool((time > 1e8).all())
-        events = events.with_columns(time=time).sort("time", maintain_order=True)
-    events = events.sort("user", maintain_order=True)
-    coded: dict[str, Any] = {
-        role: Coded.of(events[role].to_list()) for role in {"user", *columns} - {"time"}
+    """Read a file, a folder, a polars or pandas frame, or a list of them.
+
+    Keywords are the fields of `ReadOptions`, such as `user="student"` or `drop=["scroll*"]`.
+    `groups` is a second table with each user's group. The result's `reading` says what was
+    guessed and what was left out.
+    """
+    options = _checked(options or ReadOptions(), changes)
+    notes: list[str] = []
+    in_log = options if groups is None else msgspec.structs.replace(options, group=None)
+    gathered = Gathered(in_log, notes, TimeReader(options, notes))
+    empty = []
+    for name, table, stream in tables(source, in_log, notes, without=groups):
+        if table.sample.is_empty():
+            empty.append(name)
+            continue
+        with blaming(name):
+            gathered.add(name, table, stream, progress)
+    if gathered.choice is None:
+        raise ReadfitError(f"{empty[0] if len(empty) == 1 else 'The log'} holds no events.")
+    if empty:
+        notes.append(f"Passed over files with no events: {len(empty):,}.")
+    log = _assembled(gathered, gathered.choice)
+    columns, guessed = log.reading.columns, log.reading.guessed
+    if groups is not None:
+        group, column = read_groups(groups, log.user, options, notes)
+        log = replace(log, group=group)
+        columns, guessed = columns | {"group": column}, guessed + ("group",) * (not options.group)
+    told = tuple(dict.fromkeys(notes))
+    return replace(log, reading=replace(log.reading, columns=columns, guessed=guessed, notes=told))
+
+
+def _checked(options: ReadOptions, changes: dict[str, Any]) -> ReadOptions:
+    changes |= {k: str(v) for k in ("since", "until") if (v := changes.get(k)) is not None}
+    if isinstance(where := changes.get("where"), dict):
+        changes["where"] = {column: str(value) for column, value in where.items()}
+    try:
+        return msgspec.convert(msgspec.structs.asdict(options) | changes, ReadOptions)
+    except msgspec.ValidationError as error:
+        raise ReadfitError(f"That is not a way to read a log: {error}.") from error
+
+
+def _assembled(gathered: Gathered, choice: Choice) -> EventLog:
+    options, notes = gathered.options, gathered.notes
+    changes: dict[str, Callable[[pl.Series], pl.Series]] = {
+        "user": lambda names: _cut(names, choice.user_pattern),
+        "action": lambda names: renamed(names, options, notes),
+        "session": lambda names: names.replace("-1", None),  # Amplitude's “no session”
     }
-    return EventLog(
-        row=events["row"].to_numpy().astype(np.int32),
-        time=events["time"].to_numpy() if "time" in columns else None,
-        dated=dated,
-        reading=Reading(columns=columns, guessed=tuple(guessed)),
-        **coded,
+    coded: dict[str, Any] = {
+        role: coder.finish(changes.get(role)) for role, coder in gathered.coders.items()
+    }
+    time, dated = gathered.times.finish() if "time" in choice.columns else (None, False)
+    if "user" not in choice.columns:
+        each = "each file is one user" if len(gathered.files) > 1 else "the log is one trace"
+        notes.append(f"With no user column, {each}. --user names a column.")
+
+    kept, dropped = np.ones(gathered.rows, dtype=bool), {}
+    for cause, rows in _causes(gathered, coded, time, dated, kept):
+        if count := int(np.count_nonzero(rows & kept)):
+            dropped[cause] = count
+            kept &= ~rows
+    if not kept.any():
+        raise ReadfitError(" ".join(["No events are left.", *Reading(dropped=dropped).sentences()]))
+
+    position = pl.concat(gathered.positions).to_numpy() if gathered.positions else None
+    rows, by_position = ordered(
+        np.arange(gathered.rows, dtype=np.int32)[kept],
+        coded["user"].codes,
+        time,
+        position if position is not None and len(position) == gathered.rows else None,
+        [size for _, size in gathered.files],
+        notes,
     )
+    if options.order and "order" in choice.columns and not by_position:
+        raise ReadfitError(f"--order “{options.order}” does not give each event its own number.")
+    columns = {r: " + ".join(c) for r, c in choice.columns.items() if r != "order" or by_position}
+    if time is None and not by_position:
+        notes.append("With no time column, events keep the order of the rows.")
+    time = None if time is None else time[rows]
+    for role in coded:
+        coded[role] = coded[role].take(rows)
+    guessed = tuple(role for role in choice.guessed if role in columns)
+    reading = Reading(tuple(gathered.files), columns, guessed, dropped)
+    return EventLog(row=rows, time=time, dated=dated, reading=reading, **coded)
 
 
-def _table(source: Any) -> pl.DataFrame:
-    if isinstance(source, pl.DataFrame):
-        return source
-    content = source.content if isinstance(source, LogFile) else Path(source)
-    return pl.read_csv(content, infer_schema=False, encoding="utf8-lossy")
+def _causes(
+    gathered: Gathered,
+    coded: dict[str, Coded],
+    time: NDArray[np.float64] | None,
+    dated: bool,
+    kept: NDArray[np.bool_],
+) -> Iterator[tuple[str, NDArray[np.bool_]]]:
+    """Why rows are left out. `kept` shrinks as the causes are taken, and a row counts once."""
+    options, action, user = gathered.options, coded["action"], coded["user"]
+    for cause, parts in gathered.marked.items():
+        rows = np.zeros(gathered.rows, dtype=bool)
+        rows[pl.concat(parts).to_numpy()] = True
+        yield cause, rows
+    yield "with no action", action.codes == MISSING
+    if time is not None:
+        unread, example = np.isnan(time), gathered.times.unreadable
+        if example and 2 * np.count_nonzero(unread & kept) > np.count_nonzero(kept):
+            raise ReadfitError(
+                f"Times such as “{example}” in the column “{gathered.times.name}” cannot be read. "
+                "Give their --time-format, name another column with --time, or give --time none."
+            )
+        yield f"with no readable time (such as “{example}”)" if example else "with no time", unread
+    nobody = user.codes == MISSING
+    if count := np.count_nonzero(nobody & kept):
+        alone = len(np.unique(user.codes[kept & ~nobody])) <= 1
+        if options.missing_user == "drop" or not (alone or options.missing_user):
+            yield "with no user (--missing-user keep keeps them)", nobody
+        else:
+            only = user.codes[kept & ~nobody][:1] if alone else ()
+            user.codes[nobody] = only[0] if len(only) else len(user.names)
+            coded["user"] = Coded(user.codes, (*user.names, NO_USER))
+            whose = "the only user’s" if len(only) else f"the user “{NO_USER}”"
+            gathered.notes.append(f"Rows with no user were kept, as {whose}: {count:,}.")
+    yield from outside_dates(time, dated, options)
+    for pattern in several(options.drop):
+        found = matching(pattern, action.names, "drop", gathered.notes)
+        unwanted = np.array([name in found for name in action.names] + [False])
+        yield f"with the action “{pattern}”", unwanted[action.codes]
+
+
+def _cut(names: pl.Series, pattern: str | None) -> pl.Series:
+    """The pattern's first group, or all that it matches."""
+    if pattern is None:
+        return names
+    try:
+        found = names.str.extract(pattern, 1).fill_null(names.str.extract(pattern, 0))
+    except pl.exceptions.PolarsError as error:
+        cause = str(error).partition("error: ")[2].rpartition("error: ")[2].partition("\n")[0]
+        raise ReadfitError(f"--user-pattern is not a regular expression: {cause}.") from error
+    if not found.count():
+        raise ReadfitError(f"--user-pattern matches no user, such as “{names.max()!s:.60}”.")
+    return cleaned(found)

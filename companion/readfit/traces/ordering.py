@@ -1,0 +1,85 @@
+"""Puts events in order: by user, then by time, then as they happened."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+Rows = NDArray[np.int32]
+
+
+def ordered(
+    rows: Rows,
+    user: NDArray[np.int32],
+    time: NDArray[np.float64] | None,
+    position: NDArray[np.float64] | None,
+    file_sizes: Sequence[int],
+    notes: list[str],
+) -> tuple[Rows, bool]:
+    """Sort `rows`, and say whether `position` was of use.
+
+    Events at one time follow `position` if it tells them all apart. Otherwise they keep the order
+    of their file, read from the bottom if that file runs from new to old.
+    """
+    if position is not None:
+        keys = [position[rows], *([] if time is None else [time[rows]]), user[rows]]
+        order = np.lexsort(keys)
+        tied = np.logical_and.reduce([np.diff(key[order]) == 0 for key in keys])
+        if not tied.any() and not np.isnan(keys[0]).any():
+            return rows[order], True
+    grouped = _by_user(rows, user)
+    if time is None:
+        return grouped, False
+    earlier, later = _steps(grouped, user, time)
+    if earlier.any() or not later.any():
+        rows = _oldest_first(rows, grouped, earlier, later, time, file_sizes, notes)
+        grouped = _by_user(rows[np.argsort(time[rows], kind="stable")], user)
+    return grouped, False
+
+
+def _by_user(rows: Rows, user: NDArray[np.int32]) -> Rows:
+    """A stable sort. Sorting keys that hold their own place is much faster than argsort."""
+    keys = user[rows].astype(np.int64)
+    keys <<= 32
+    keys |= np.arange(len(rows), dtype=np.int32)
+    keys.sort()
+    keys &= 0xFFFFFFFF
+    return rows[keys]
+
+
+def _steps(
+    rows: Rows, user: NDArray[np.int32], time: NDArray[np.float64]
+) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+    """Where a user's next row is earlier, and where it is later."""
+    who, when = user[rows], time[rows]
+    same = who[1:] == who[:-1]
+    return same & (when[1:] < when[:-1]), same & (when[1:] > when[:-1])
+
+
+def _oldest_first(
+    rows: Rows,
+    grouped: Rows,
+    earlier: NDArray[np.bool_],
+    later: NDArray[np.bool_],
+    time: NDArray[np.float64],
+    file_sizes: Sequence[int],
+    notes: list[str],
+) -> Rows:
+    """Turn over each file that runs from new to old."""
+    file = np.repeat(np.arange(len(file_sizes), dtype=np.int32), file_sizes)[grouped]
+    within = file[1:] == file[:-1]
+    down, up = (
+        np.bincount(file[1:][s & within], minlength=len(file_sizes)) for s in (earlier, later)
+    )
+    parts = np.split(rows, rows.searchsorted(np.cumsum(file_sizes)[:-1]))
+    for place, part in enumerate(parts):
+        # Where each user has a single time, only the file as a whole shows its direction.
+        if down[place] > 3 * up[place] or (
+            up[place] == 0
+            and len(part)
+            and time[part[0]] > time[part[-1]]
+            and (np.diff(time[part]) <= 0).all()
+        ):
+            parts[place] = part[::-1]
+            notes.append("The rows run from new to old, so ties were read from the bottom.")
+    return np.concatenate(parts)
