@@ -1,0 +1,61 @@
+// What the adaptation engine cannot do from inside a page.
+import { fontFiles } from "./fonts.js";
+
+const HOLD = {
+  id: "hold",
+  css: ["content/page/hold.css"],
+  matches: ["<all_urls>"],
+  allFrames: true,
+  runAt: /** @type {const} */ ("document_start"),
+};
+const FONT_KEY = "font:";
+// Storage holds 10 MB, most of which belongs to the outbox. Larger fonts come by message.
+const STORED_FONT_LIMIT = 1_000_000;
+const STORED_FONTS = 3;
+
+const storedFonts = async () =>
+  (await chrome.storage.local.getKeys()).filter((key) => key.startsWith(FONT_KEY));
+
+/** Keep a copy where pages can read it without waking the background. @param {string} family */
+async function storeFont(family) {
+  const files = await fontFiles(family);
+  const key = FONT_KEY + family;
+  const text = JSON.stringify(files);
+  if (text.length > STORED_FONT_LIMIT) await chrome.storage.local.remove(key);
+  else if (text !== JSON.stringify((await chrome.storage.local.get(key))[key])) {
+    const others = (await storedFonts()).filter((other) => other !== key);
+    await chrome.storage.local.remove(others.slice(STORED_FONTS - 1));
+    await chrome.storage.local.set({ [key]: files });
+  }
+  return files;
+}
+
+/** @type {Record<string, (message: any, sender: chrome.runtime.MessageSender) => Promise<unknown>>} */
+export const handlers = {
+  "page-font": ({ family }) => storeFont(String(family)),
+
+  /** Only a user-origin sheet outranks all of a page's !important. */
+  async "page-user-css"({ css, previous }, { tab, frameId = 0 }) {
+    if (tab?.id === undefined) return;
+    const target = { tabId: tab.id, frameIds: [frameId] };
+    if (css) await chrome.scripting.insertCSS({ target, origin: "USER", css });
+    if (previous) await chrome.scripting.removeCSS({ target, origin: "USER", css: previous });
+  },
+};
+
+let updating = Promise.resolve();
+
+/**
+ * Pages wait for the policy before they paint only while some rule is automatic.
+ * @param {boolean} active
+ */
+export function onPolicy(active) {
+  const update = async () => {
+    const ids = [HOLD.id];
+    const holding = (await chrome.scripting.getRegisteredContentScripts({ ids })).length > 0;
+    if (active && !holding) await chrome.scripting.registerContentScripts([HOLD]);
+    if (!active && holding) await chrome.scripting.unregisterContentScripts({ ids });
+    for (const key of await storedFonts()) await storeFont(key.slice(FONT_KEY.length));
+  };
+  return (updating = updating.then(update, update));
+}

@@ -1,0 +1,208 @@
+// Elements that look alike share a look, and each look has one rule in the sheets. A new setting
+// therefore rewrites the sheets and touches no element.
+(() => {
+  const { sheets, tree } = Readfit;
+  // Pages that animate their text make looks without end; past this many, unused ones go.
+  const CROWD = 2000;
+  const typeSheet = sheets.create();
+  const paintSheet = sheets.create();
+  /** @type {Map<string, Look>} */
+  const byKey = new Map();
+  /** @type {Map<string, Look>} */
+  const byId = new Map();
+  /** @type {WeakMap<object, {type: string[], paint: string[]}>} */
+  const texts = new WeakMap();
+  /** The page's rules, then each block's. @type {Rules[]} */
+  let scopes = [];
+  /** @type {Adaptation[]} */
+  let active = [];
+  /** @type {Omit<Setting, "rules">} */
+  let page = { zoom: 1, mainSize: 16, mainInk: "", canvas: [255, 255, 255, 1], palette: [] };
+  let [count, crowd, pending, reset] = [0, CROWD, false, false];
+  /** @type {Promise<unknown>} */
+  let insisted = Promise.resolve();
+
+  /** The size of the median character outside headings, and the commonest colour. */
+  function mainText() {
+    const body = [...byId.values()].filter((look) => look.chars && !look.heading);
+    /** @param {Look} look */
+    const size = (look) => parseFloat(look.css["font-size"]) * look.scale;
+    let left = body.reduce((sum, look) => sum + look.chars, 0) / 2;
+    const median = body.sort((a, b) => size(a) - size(b)).find((look) => (left -= look.chars) <= 0);
+    /** @type {Record<string, number>} */
+    const inks = {};
+    for (const { css, chars } of body) inks[css.color ?? ""] = (inks[css.color ?? ""] ?? 0) + chars;
+    const [mainInk = ""] = Object.keys(inks).sort((a, b) => inks[b] - inks[a]);
+    return { mainSize: median ? size(median) : 16, mainInk };
+  }
+
+  /** The colour of the page itself, which the body paints if the root doesn't. */
+  function canvas() {
+    const surface = [document.body, document.documentElement]
+      .map((element) => element && looks.of(element)?.surface)
+      .find(Boolean);
+    return (surface && Readfit.surfaces.colors(surface)[0]) ?? page.canvas;
+  }
+
+  /** @param {Look} look @returns {NonNullable<Look["plan"]>} */
+  function plan(look) {
+    const setting = looks.setting(look.block);
+    /** @type {NonNullable<Look["plan"]>} */
+    const made = { type: {}, paint: {}, changed: [] };
+    for (const adaptation of active) {
+      const names = adaptation.names.filter((name) => setting.rules[name]);
+      const applies = names.length && (adaptation.paints || look.css["font-size"]);
+      const style = applies ? adaptation.style(look, setting, made.type) : undefined;
+      if (!style) continue;
+      Object.assign(adaptation.paints ? made.paint : made.type, style);
+      const objected = names.filter(
+        (name) =>
+          setting.rules[name] && adaptation.objects?.(setting.rules[name], look, setting) !== false,
+      );
+      made.changed.push(...objected);
+    }
+    if (look.nested && look.css["font-size"]) {
+      for (const name of active.flatMap((one) => one.pins ?? [])) {
+        made.type[name] ??= look.css[name];
+      }
+    }
+    if (look.sharesInk) made.paint.color ??= look.css.color;
+    return made;
+  }
+
+  /** A key such as "::before color" is a property of that part. @type {(look: Look, style: Declarations) => string[]} */
+  function rulesFor(look, style) {
+    /** @type {Record<string, Declarations>} */
+    const parts = {};
+    for (const [key, value] of Object.entries(style)) {
+      const at = key.lastIndexOf(" ");
+      (parts[at < 0 ? "&" : key.slice(0, at)] ??= {})[key.slice(at + 1)] = value;
+    }
+    const own = sheets.selector(tree.MARK, look.id);
+    return Object.entries(parts).map(
+      ([part, declarations]) => `${part.replaceAll("&", own)}{${sheets.block(declarations)}}`,
+    );
+  }
+
+  function prune() {
+    const used = new Set(tree.having(tree.MARK).map(looks.of));
+    for (const look of byId.values()) {
+      if (used.has(look) || !look.plan) continue;
+      byId.delete(look.id);
+      byKey.delete(look.key);
+    }
+    Readfit.surfaces.forget();
+    crowd = 2 * byId.size + CROWD;
+  }
+
+  /** @param {Traits} t */
+  function keyOf(t) {
+    let key = `${t.kind}|${t.block}|${t.room}|${t.scale}|${t.gap}|${t.smallest}|${t.surface?.id}|`;
+    const flags = [
+      t.nested,
+      t.link,
+      t.heading,
+      t.field,
+      t.joined,
+      t.iconBeside,
+      t.prose,
+      t.paints,
+      t.adrift,
+      t.sharesInk,
+      t.stubborn,
+      t.root,
+    ];
+    key += flags.reduce((bits, flag) => 2 * bits + (flag ? 1 : 0), 0);
+    for (const name in t.css) key += `|${t.css[name]}`;
+    return key;
+  }
+
+  /** @type {ReadfitScope["looks"]} */
+  const looks = (Readfit.looks = {
+    needs: { reads: [], names: new Set(), paints: false },
+
+    configure(rules, zoom) {
+      scopes = rules;
+      page = { ...page, zoom };
+      pending = reset = true;
+      const names = new Set(rules.flatMap(Object.keys));
+      active = Readfit.adaptations.filter((one) => one.names.some((name) => names.has(name)));
+      if ([...names].every((name) => looks.needs.names.has(name))) return false;
+      const reads = [...new Set(["font-size", ...active.flatMap((one) => one.reads)])];
+      looks.needs = { reads, names, paints: active.some((one) => one.paints) };
+      // What was read before lacks something, so it only keeps its rule until it is read again.
+      for (const look of byKey.values()) look.chars = 0;
+      byKey.clear();
+      return true;
+    },
+
+    setting: (block) => ({ ...page, rules: { ...scopes[0], ...scopes[block] } }),
+
+    of: (element) => byId.get(element.getAttribute(tree.MARK) ?? ""),
+
+    intern(traits) {
+      const key = keyOf(traits);
+      let look = byKey.get(key);
+      if (!look) {
+        look = { ...traits, key, id: (++count).toString(36), chars: 0, plan: null };
+        byKey.set(key, look);
+        byId.set(look.id, look);
+        pending = true;
+      }
+      return look;
+    },
+
+    publish() {
+      if (byId.size > crowd) prune();
+      const now = { ...mainText(), canvas: canvas() };
+      const moved = now.mainSize !== page.mainSize;
+      const replan =
+        reset || moved || now.mainInk !== page.mainInk || `${now.canvas}` !== `${page.canvas}`;
+      if (!pending && !replan) return false;
+      if (replan) page = { ...page, ...now, palette: [] };
+      pending = reset = false;
+      /** @type {string[][]} */
+      const [type, paint, user] = [[], [], []];
+      for (const look of byId.values()) {
+        if (byKey.get(look.key) === look && (replan || !look.plan)) look.plan = plan(look);
+        if (!look.plan) continue;
+        const own = texts.get(look.plan) ?? {
+          type: rulesFor(look, look.plan.type),
+          paint: rulesFor(look, look.plan.paint),
+        };
+        texts.set(look.plan, own);
+        type.push(...own.type);
+        paint.push(...own.paint);
+        if (!look.stubborn) continue;
+        user.push(`@media ${looks.typeMedia()}{${own.type.join("")}}`);
+        user.push(`@media screen{${own.paint.join("")}}`);
+      }
+      typeSheet.write(type, looks.typeMedia());
+      paintSheet.write(paint, "screen");
+      insisted = sheets.insist(user.join("\n"));
+      return moved;
+    },
+
+    insisted: () => insisted,
+
+    typeMedia: () => (scopes[0]?.printing?.use === "original" ? "screen" : "all"),
+
+    changed() {
+      const used = new Set(tree.having(tree.MARK).map(looks.of));
+      return [...new Set([...used].flatMap((look) => look?.plan?.changed ?? []))];
+    },
+
+    reflows: () =>
+      active.some((one) => !one.paints) &&
+      [...byId.values()].some((look) => look.plan?.changed.length),
+
+    forget() {
+      for (const sheet of [typeSheet, paintSheet]) sheet.write([], "all");
+      byKey.clear();
+      byId.clear();
+      looks.needs = { reads: [], names: new Set(), paints: false };
+      [scopes, active] = [[], []];
+      Readfit.surfaces.forget();
+    },
+  });
+})();

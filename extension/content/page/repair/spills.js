@@ -1,0 +1,255 @@
+// Finds text that sticks out of a box. Only boxes that overflow are looked into.
+(() => {
+  const { tree, geometry } = Readfit;
+  const SLACK = 1;
+  // A visible overflow from anything larger is a page-high wrapper, which harms nothing.
+  const WRAPPER = 1500;
+  const PIECES_PER_BOX = 400;
+  const SIDES = /** @type {const} */ ({ x: ["left", "right"], y: ["top", "bottom"] });
+
+  /** The element whose overflow applies to the viewport. */
+  const viewportOwner = () =>
+    getComputedStyle(document.documentElement).overflow === "visible"
+      ? document.body
+      : document.documentElement;
+
+  /** @type {(box: Element, axis: Spill["axis"]) => Spill["effect"]} */
+  function effectOf(box, axis) {
+    const isRoot = box === document.documentElement;
+    if (!isRoot && box === document.body && box === viewportOwner()) return "loose";
+    const style = getComputedStyle((isRoot && viewportOwner()) || box);
+    const overflow = axis === "x" ? style.overflowX : style.overflowY;
+    if (overflow === "hidden" || overflow === "clip") return "cut";
+    if (overflow !== "visible" || isRoot) return "scroll";
+    return /paint|content|strict/.test(style.contain) || style.contentVisibility === "auto"
+      ? "cut"
+      : "loose";
+  }
+
+  /** The edges that a spill's text should keep within. @param {Spill} spill */
+  function boundsOf({ box, axis, effect }) {
+    const bounds = geometry.inner(box);
+    let [start, end] = SIDES[axis].map((side) => bounds[side]);
+    if (effect === "scroll" || (box === document.documentElement && axis === "x")) {
+      const moved = box === document.documentElement ? scrollX : box.scrollLeft;
+      [start, end] = [start - moved, end - moved];
+    } else if (axis === "x" && box.scrollWidth > box.clientWidth) {
+      const { textOverflow, direction, fontSize } = getComputedStyle(box);
+      if (textOverflow === "ellipsis" && direction === "rtl") start += parseFloat(fontSize);
+      else if (textOverflow === "ellipsis") end -= parseFloat(fontSize);
+    }
+    return [start, end];
+  }
+
+  /** @type {(piece: Piece, axis: Spill["axis"], bounds: number[]) => number} */
+  function shareInside(piece, axis, [start, end]) {
+    const [from, to] = SIDES[axis];
+    let [inside, whole] = [0, 0];
+    for (const line of geometry.lines(piece)) {
+      const across = axis === "x" ? 1 : line.right - line.left;
+      const length = line[to] - line[from];
+      const out = Math.max(0, start - line[from]) + Math.max(0, line[to] - end);
+      whole += length * across;
+      inside += (out > SLACK / 2 ? Math.max(0, length - out) : length) * across;
+    }
+    return whole ? inside / whole : 1;
+  }
+
+  /** Code and data tables may scroll sideways; prose may not. @type {(piece: Piece, box: Element) => boolean} */
+  function mayScroll(piece, box) {
+    const holder = geometry.holder(piece);
+    const own = holder.closest("pre, table, math, [role=math], [role=grid], [role=table]");
+    if (own && (box.contains(own) || own.contains(box))) {
+      return own.localName !== "table" || own.querySelector("th") !== null;
+    }
+    const { fontFamily, whiteSpace } = getComputedStyle(holder);
+    return whiteSpace === "pre" && Readfit.glyphs.font(fontFamily).mono;
+  }
+
+  /** @type {(box: Element, axis: Spill["axis"], from?: Element) => Spill | null} */
+  function examine(box, axis, from = box) {
+    const pinned = from !== box;
+    const isRoot = box === document.documentElement;
+    const effect = pinned ? "cut" : effectOf(box, axis);
+    if (axis === "y" && effect === "scroll") return null;
+    if (
+      effect === "loose" &&
+      (box === document.body || (axis === "y" && !tree.isSmall(box, WRAPPER)))
+    ) {
+      return null;
+    }
+    if (effect === "scroll" && box.localName === "pre") return null;
+    /** @type {Spill} */
+    const spill = { box, axis, effect, pieces: new Map(), floater: pinned ? from : undefined };
+    const bounds = boundsOf(spill);
+    const [start, end] = SIDES[axis];
+
+    /** @param {Element} child */
+    function enters(child) {
+      if (spill.pieces.size >= PIECES_PER_BOX) return false;
+      const rect = child.getBoundingClientRect();
+      if (!rect.width && !rect.height && !child.checkVisibility()) {
+        return getComputedStyle(child).display === "contents";
+      }
+      const extra =
+        axis === "x"
+          ? child.scrollWidth - child.clientWidth
+          : child.scrollHeight - child.clientHeight;
+      const out = rect[start] < bounds[0] - SLACK || rect[end] > bounds[1] + SLACK;
+      if (!out && extra <= SLACK && rect.height) return false;
+      const { position, clip, clipPath } = getComputedStyle(child);
+      if (position === "fixed" || (position === "absolute" && effect === "loose")) return false;
+      // Text kept for screen readers has a box of a pixel.
+      if (
+        clip !== "auto" ||
+        clipPath.startsWith("inset(50") ||
+        (rect.width <= 1 && rect.height <= 1 && effectOf(child, axis) === "cut")
+      ) {
+        return false;
+      }
+      return out || effectOf(child, axis) === "loose";
+    }
+
+    geometry.pieces(from, enters, (piece) => {
+      const share = shareInside(piece, axis, bounds);
+      if (share === 1 || (effect === "scroll" && !isRoot && mayScroll(piece, box))) return;
+      if (!isHiddenBelow(piece, from, axis)) spill.pieces.set(piece, share);
+    });
+    return spill.pieces.size ? spill : null;
+  }
+
+  /** Whether a box inside `top` already scrolls or cuts the piece. @type {(piece: Piece, top: Element, axis: Spill["axis"]) => boolean} */
+  function isHiddenBelow(piece, top, axis) {
+    /** @type {Element | null} */
+    let up = piece instanceof Element ? tree.parent(piece) : geometry.holder(piece);
+    for (; up && up !== top; up = tree.parent(up)) {
+      const excess =
+        axis === "x" ? up.scrollWidth - up.clientWidth : up.scrollHeight - up.clientHeight;
+      if (excess <= SLACK || effectOf(up, axis) === "loose") continue;
+      const rect = up.getBoundingClientRect();
+      if (
+        shareInside(
+          piece,
+          axis,
+          SIDES[axis].map((side) => rect[side]),
+        ) < 1
+      ) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** A field hides its text without telling. @param {Element} field */
+  function fieldSpill(field) {
+    /** @type {Spill} */
+    const spill = { box: field, axis: "y", effect: "cut", pieces: new Map() };
+    const share = Readfit.spills.inside(spill, field);
+    return share < 1 && field.hasAttribute(tree.MARK)
+      ? { ...spill, pieces: new Map([[field, share]]) }
+      : null;
+  }
+
+  Readfit.spills = {
+    inside(spill, piece) {
+      if (piece !== spill.box) return shareInside(piece, spill.axis, boundsOf(spill));
+      const { fontSize, paddingTop, paddingBottom } = getComputedStyle(spill.box);
+      const height = spill.box.clientHeight - parseFloat(paddingTop) - parseFloat(paddingBottom);
+      return Math.min(1, height / (1.1 * parseFloat(fontSize)));
+    },
+
+    find(scopes) {
+      const root = document.documentElement;
+      /** Inner boxes come first. @type {(Spill | null)[]} */
+      const spills = [];
+      /** @type {Element[]} */
+      const floaters = [];
+      /** @type {Set<Element>} */
+      const around = new Set();
+
+      /** @type {(box: Element, width: number, height: number, style: CSSStyleDeclaration) => void} */
+      function check(box, width, height, style) {
+        if (geometry.isField(box)) {
+          spills.push(fieldSpill(box));
+          return;
+        }
+        const { position } = style;
+        if (position === "absolute" || position === "fixed") floaters.push(box);
+        if (position === "fixed") spills.push(examine(root, "x", box), examine(root, "y", box));
+        if (box.scrollWidth > width + SLACK) spills.push(examine(box, "x"));
+        if (box.scrollHeight > height + SLACK || risesAbove(box, style)) {
+          spills.push(examine(box, "y"));
+        }
+      }
+
+      /** @param {Element} element */
+      function visit(element) {
+        const shadow =
+          element.shadowRoot ?? (element.localName.includes("-") ? tree.shadow(element) : null);
+        let child = element.firstElementChild;
+        if (!child && !shadow && !element.hasAttribute(tree.MARK)) return;
+        const width = element.clientWidth;
+        const height = width || child ? element.clientHeight : 0;
+        const style = width || height ? getComputedStyle(element) : null;
+        if (!style && !child && !shadow) {
+          if (element instanceof SVGTextElement) floaters.push(element);
+          return;
+        }
+        if (tree.skips(element)) return;
+        // Asking about what the browser has put off would make it do the work.
+        if (
+          style?.contentVisibility === "auto" &&
+          !child?.checkVisibility({ contentVisibilityAuto: true })
+        ) {
+          return;
+        }
+        if (
+          !style &&
+          child?.firstElementChild &&
+          !element.checkVisibility() &&
+          getComputedStyle(element).display === "none"
+        ) {
+          return;
+        }
+        const kind = child && Readfit.looks.of(element)?.kind;
+        if (kind !== "formula" && kind !== "editor") {
+          for (; child; child = child.nextElementSibling) visit(child);
+          for (child = shadow?.firstElementChild ?? null; child; child = child.nextElementSibling) {
+            visit(child);
+          }
+        }
+        if (style && element !== root) check(element, width, height, style);
+      }
+
+      for (const scope of scopes) {
+        visit(scope);
+        for (let up = tree.parent(scope); up && up !== root; up = tree.parent(up)) {
+          around.delete(up);
+          around.add(up);
+        }
+      }
+      for (const box of around) {
+        const { clientWidth, clientHeight } = box;
+        if (clientWidth || clientHeight) {
+          check(box, clientWidth, clientHeight, getComputedStyle(box));
+        }
+      }
+      const page = document.scrollingElement ?? root;
+      const wide =
+        Math.max(page.scrollWidth, document.body?.scrollWidth ?? 0) > page.clientWidth + SLACK;
+      if (wide) spills.push(examine(root, "x"));
+      if (Math.max(page.scrollHeight, document.body?.scrollHeight ?? 0) > innerHeight + SLACK) {
+        spills.push(examine(root, "y"));
+      }
+      return { spills: spills.filter((spill) => spill !== null), floaters };
+    },
+  };
+
+  /** Content aligned to the bottom overflows upwards, where no scroll size shows it. @type {(box: Element, style: CSSStyleDeclaration) => boolean} */
+  function risesAbove(box, style) {
+    const first = box.firstElementChild;
+    if (!first || !style.display.endsWith("flex")) return false;
+    const own = first.getBoundingClientRect();
+    return own.height > 0 && own.top < box.getBoundingClientRect().top - SLACK;
+  }
+})();

@@ -1,0 +1,161 @@
+// The document as it is rendered, through shadow roots and slots, and Readfit's marks on it.
+(() => {
+  const MARK = "data-readfit";
+  const FIX = "data-readfit-fix";
+  const NO_TEXT = new Set(
+    "head script style link meta title template noscript br wbr source track defs desc".split(" "),
+  );
+  /** @type {Set<WeakRef<ShadowRoot>>} */
+  const shadows = new Set();
+  /** @type {WeakMap<Element, ShadowRoot>} */
+  let hosts = new WeakMap();
+  /** Rises when the page is restored, after which lifted marks must not come back. */
+  let era = 0;
+
+  /** @param {Element} element @returns {ShadowRoot | null | undefined} */
+  function closedRoot(element) {
+    // Asking is slow, so it is kept for the elements that are likely to have one.
+    const name = element.localName;
+    const likely = name.includes("-") || (!element.firstChild && /^(div|span)$/.test(name));
+    if (!likely || !(element instanceof HTMLElement) || name.startsWith("readfit-")) return null;
+    return (
+      chrome.dom?.openOrClosedShadowRoot(element) ??
+      /** @type {any} */ (element).openOrClosedShadowRoot
+    );
+  }
+
+  const running = () => tree.roots().flatMap((root) => [...root.getAnimations()]);
+
+  /** @type {ReadfitScope["tree"]} */
+  const tree = (Readfit.tree = {
+    MARK,
+    FIX,
+    onRoot() {},
+
+    roots() {
+      /** @type {Root[]} */
+      const roots = [document];
+      for (const reference of shadows) {
+        const root = reference.deref();
+        if (!root) shadows.delete(reference);
+        else if (root.isConnected) roots.push(root);
+      }
+      return roots;
+    },
+
+    shadow(element) {
+      const root = element.shadowRoot ?? closedRoot(element) ?? null;
+      if (root && !hosts.has(element)) {
+        hosts.set(element, root);
+        shadows.add(new WeakRef(root));
+        tree.onRoot(root);
+      }
+      return root;
+    },
+
+    parent(node) {
+      const slot = shadows.size ? /** @type {Element} */ (node).assignedSlot : null;
+      return (
+        slot ?? node.parentElement ?? /** @type {ShadowRoot} */ (node.parentNode)?.host ?? null
+      );
+    },
+
+    children(element) {
+      const slotted = element instanceof HTMLSlotElement && element.assignedNodes();
+      if (slotted && slotted.length) return slotted;
+      return (hosts.get(element) ?? element.shadowRoot ?? element).childNodes;
+    },
+
+    contains(outer, node) {
+      if (outer.contains(node)) return true;
+      let at = shadows.size ? tree.parent(node) : null;
+      while (at && at !== outer) at = tree.parent(at);
+      return at !== null;
+    },
+
+    skips(element) {
+      const name = element.localName;
+      return NO_TEXT.has(name) || name.startsWith("readfit-");
+    },
+
+    collect(element, into) {
+      if (tree.skips(element)) return into;
+      into.push(element);
+      let child = tree.shadow(element)?.firstElementChild;
+      for (; child; child = child.nextElementSibling) tree.collect(child, into);
+      child = element.firstElementChild;
+      for (; child; child = child.nextElementSibling) tree.collect(child, into);
+      return into;
+    },
+
+    isSmall(element, limit) {
+      if (!shadows.size) return !element.getElementsByTagName("*")[limit];
+      let left = limit;
+      /** @param {ParentNode | undefined} parent @returns {boolean} */
+      const fits = (parent) => {
+        for (let child = parent?.firstElementChild; child; child = child.nextElementSibling) {
+          if (--left < 0 || !fits(child) || !fits(hosts.get(child))) return false;
+        }
+        return true;
+      };
+      return fits(element) && fits(hosts.get(element));
+    },
+
+    having(attribute, scope) {
+      const selector = `[${attribute}]`;
+      if (!scope) return tree.roots().flatMap((root) => [...root.querySelectorAll(selector)]);
+      if (shadows.size) return tree.collect(scope, []).filter((one) => one.hasAttribute(attribute));
+      return [
+        ...(scope.hasAttribute(attribute) ? [scope] : []),
+        ...scope.querySelectorAll(selector),
+      ];
+    },
+
+    instantly(change) {
+      const own = new Set(running());
+      change();
+      // Cancelling one transition can start another in an element that inherits from it.
+      for (let depth = 0; depth < 8; depth++) {
+        const started = running().filter((one) => "transitionProperty" in one && !own.has(one));
+        if (!started.length) break;
+        for (const transition of started) transition.cancel();
+      }
+    },
+
+    lift(elements) {
+      /** @type {[Element, string, string][]} */
+      const taken = [];
+      for (const element of elements) {
+        for (const name of [MARK, FIX]) {
+          const value = element.getAttribute(name);
+          if (value) taken.push([element, name, value]);
+        }
+      }
+      if (taken.length) {
+        tree.instantly(() => taken.forEach(([one, name]) => one.removeAttribute(name)));
+      }
+      const since = era;
+      return () => {
+        if (!taken.length || since !== era) return;
+        tree.instantly(() => {
+          for (const [one, name, value] of taken.splice(0)) one.setAttribute(name, value);
+        });
+      };
+    },
+
+    lifted(elements, read) {
+      const restore = tree.lift(elements);
+      try {
+        return read();
+      } finally {
+        restore();
+      }
+    },
+
+    forget() {
+      era++;
+      shadows.clear();
+      hosts = new WeakMap();
+    },
+  });
+})();

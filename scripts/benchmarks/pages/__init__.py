@@ -1,0 +1,1 @@
+"""Scores the real extension on real pages. docs/pages.md gives the method."""
