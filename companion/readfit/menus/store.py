@@ -17,7 +17,7 @@ CACHED = 64  # states kept decoded, since decoding costs as much as ranking
 SCHEMA = """
     PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON;
     CREATE TABLE IF NOT EXISTS menu_states (
-        menu TEXT, kind TEXT, name TEXT, version INTEGER, state BLOB, PRIMARY KEY (menu, kind, name)
+        menu TEXT, kind TEXT, name TEXT, version INTEGER, state BLOB, PRIMARY KEY (menu, name, kind)
     );
 """
 State = TypeVar("State")
@@ -94,12 +94,12 @@ class StateStore:
         query = "SELECT DISTINCT menu FROM menu_states WHERE kind = ? ORDER BY menu"
         return [menu for (menu,) in self._database.execute(query, [kind.__name__])]
 
-    def erase(self, menu: str, name: str | None = None) -> None:
-        """Overwrite every state of a name, or of the whole menu."""
+    def erase(self, menu: str | None, name: str | None = None) -> None:
+        """Overwrite the states of one name, of a whole menu, or with None of every menu."""
         self._flush()
-        self._database.execute(
-            "DELETE FROM menu_states WHERE menu = ? AND name = coalesce(?, name)", (menu, name)
-        )
+        given = {"menu": menu, "name": name}
+        tests = [f"{column} = :{column}" for column, value in given.items() if value is not None]
+        self._database.execute(f"DELETE FROM menu_states WHERE {' AND '.join(tests) or 1}", given)
         self._cache.clear()
         self._erased = True
 

@@ -1,8 +1,8 @@
 """For site owners: record choices and rank a menu for any visitor. It mirrors `readfit.Menu`."""
 
 from datetime import datetime
+from functools import cache
 
-from flask import current_app
 from msgspec import Struct
 from msgspec.structs import asdict
 
@@ -12,6 +12,8 @@ from readfit.menus.slots import DEFAULT_MARGIN
 from readfit.menus.store import StateStore
 from readfit.web.context import companion
 from readfit.web.endpoint import endpoint
+
+_store_at = cache(StateStore)
 
 
 class MenuSettings(Struct, forbid_unknown_fields=True):
@@ -93,7 +95,4 @@ def _menu(name: str) -> Menu:
 
 
 def _store() -> StateStore:
-    stores: dict[str, StateStore] = current_app.extensions
-    return stores.get("menus") or stores.setdefault(
-        "menus", StateStore(companion().home / "menus.db")
-    )
+    return _store_at(companion().home / "menus.db")
