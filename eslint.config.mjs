@@ -11,7 +11,6 @@ export default [
     rules: {
       curly: ["error", "multi-line"],
       eqeqeq: "error",
-      "max-len": ["error", { code: 100, ignoreRegExpLiterals: true }],
       "no-eval": "error",
       "no-var": "error",
       "prefer-const": "error",

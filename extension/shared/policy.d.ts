@@ -51,11 +51,22 @@ interface Device {
 
 interface Feedback {
   kind:
-    | "request" | "accept" | "decline" | "ignore" | "keep" | "undo"
-    | "zoom" | "pin" | "site_off" | "site_on" | "site_reset";
+    | "request"
+    | "accept"
+    | "decline"
+    | "ignore"
+    | "keep"
+    | "undo"
+    | "zoom"
+    | "pin"
+    | "site_off"
+    | "site_on"
+    | "site_reset";
   site?: string;
   characteristic?: string;
   /** What the reader saw before, and what replaced it or was offered. Sizes include zoom. */
   from?: Value;
   to?: Value;
+  /** The page's own value, where an adaptation had already replaced it. */
+  original?: Value;
 }

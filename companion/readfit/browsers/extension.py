@@ -82,9 +82,12 @@ def write_extension(flavour: Flavour, folder: Path, access: AccessStore, port: i
     return copy
 
 
-def pack(copy: Copy) -> Path:
-    """Zip a Firefox copy into the file that Firefox installs."""
-    return Path(shutil.make_archive(str(copy.folder), "zip", copy.folder)).replace(copy.xpi)
+def write_own_copies(home: Path, port: int) -> None:
+    """Bring the copies in the data folder up to date, and pack the one that Firefox installs."""
+    access = AccessStore(home)
+    write_extension("chrome", copy_folder(home, "chrome"), access, port)
+    copy = write_extension("firefox", copy_folder(home, "firefox"), access, port)
+    Path(shutil.make_archive(str(copy.folder), "zip", copy.folder)).replace(copy.xpi)
 
 
 def _write_fonts(folder: Path) -> None:

@@ -19,10 +19,8 @@ def fonts() -> str:
 
 @pages.get("/fonts/<name>")
 def font_file(name: str) -> Response:
-    for font in bundled_fonts() + added_fonts(companion().home):
-        if font.path.name == name:
-            return send_file(font.path, mimetype="font/sfnt")
-    abort(404)
+    paths = {font.path.name: font.path for font in bundled_fonts() + added_fonts(companion().home)}
+    return send_file(paths.get(name) or abort(404), mimetype="font/sfnt")
 
 
 @pages.post("/fonts")

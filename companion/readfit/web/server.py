@@ -1,0 +1,56 @@
+"""The companion's server: waitress, on this computer alone."""
+
+import errno
+import logging
+import sys
+import threading
+import time
+from pathlib import Path
+
+from waitress.server import BaseWSGIServer, MultiSocketServer, create_server
+
+from readfit.errors import ReadfitError
+from readfit.links import HOST
+from readfit.preferences.store import ProfileStore
+from readfit.preferences.sync import keep_syncing
+from readfit.web.app import create_app
+from readfit.web.dashboard.shell import UPLOAD_LIMIT
+
+HOUSEKEEPING_SECONDS = 30
+
+
+def bind(home: Path, port: int) -> BaseWSGIServer | MultiSocketServer:
+    """Take the port. Requests queue up until the server is run."""
+    logging.getLogger("waitress.queue").setLevel(logging.ERROR)  # a short queue is no news
+    app = create_app(home, port)
+    try:
+        server = create_server(
+            app,
+            host=HOST,
+            port=port,
+            threads=6,
+            max_request_body_size=UPLOAD_LIMIT,
+            ident="Readfit",
+        )
+    except OSError as error:
+        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+        raise ReadfitError(
+            f"Readfit cannot listen on port {port}: {cause}. Choose another with --port."
+        ) from error
+    profile = app.extensions["readfit"].profile
+    threading.Thread(target=_keep_house, args=[profile], daemon=True).start()
+    return server
+
+
+def _keep_house(profile: ProfileStore) -> None:
+    told: set[str] = set()
+    while True:
+        keep_syncing(profile)
+        try:
+            notices = set(profile.notices)
+        except (ReadfitError, OSError) as error:
+            notices = {str(error)}
+        for notice in notices - told:
+            print(notice, file=sys.stderr, flush=True)
+        told = notices
+        time.sleep(HOUSEKEEPING_SECONDS)

@@ -1,0 +1,50 @@
+// The background: routes messages, and wakes the modules that the browser's events concern.
+import "../shared/scope.js";
+import "../shared/characteristics.js";
+import "../shared/display.js";
+import "../shared/rules.js";
+import "../shared/words.js";
+import { buildMenu } from "./commands.js";
+import * as feedback from "./feedback.js";
+import * as fonts from "./fonts.js";
+import * as pageSupport from "./page-support.js";
+import { publish } from "./policy-cache.js";
+import { sync } from "./sync.js";
+import * as tabs from "./tabs.js";
+import * as welcome from "./welcome.js";
+
+/**
+ * Content scripts may call a module's `handlers`. Its `pageHandlers` are for the extension's pages.
+ * @type {{handlers?: Handlers, pageHandlers?: Handlers}[]}
+ */
+const MODULES = [feedback, fonts, pageSupport, tabs, welcome];
+
+chrome.runtime.onMessage.addListener((message, sender, respond) => {
+  const ownPage = sender.url?.startsWith(chrome.runtime.getURL(""));
+  const handler = MODULES.map(
+    ({ handlers, pageHandlers }) =>
+      handlers?.[message.type] ?? (ownPage ? pageHandlers?.[message.type] : undefined),
+  ).find(Boolean);
+  if (!handler) return false;
+  Promise.resolve(handler(message, sender)).then(respond, (error) => {
+    console.error(error);
+    respond(null);
+  });
+  return true;
+});
+
+async function showGuestBadge() {
+  const { guest } = await chrome.storage.local.get("guest");
+  await chrome.action.setBadgeText({ text: guest ? Readfit.words.say("badgeOff") : "" });
+}
+
+async function begin() {
+  await chrome.alarms.create("sync", { periodInMinutes: 1 });
+  await navigator.locks.request("menu", buildMenu);
+  await Promise.all([publish(), showGuestBadge(), welcome.welcomeIfUnpaired(), sync()]);
+}
+
+chrome.runtime.onInstalled.addListener(() => Promise.all([begin(), tabs.reachOpenTabs()]));
+chrome.runtime.onStartup.addListener(begin);
+chrome.alarms.onAlarm.addListener(({ name }) => name === "sync" && sync());
+chrome.storage.local.onChanged.addListener((changes) => "guest" in changes && showGuestBadge());

@@ -1,0 +1,91 @@
+// The reader's side of a page: which rules hold here, and what the reader does about them.
+
+/** What holds in one tab until it loads another page. All of its frames share it. */
+interface Visit {
+  /** Replace the published rules: a change not yet stored, or never to be, as in a private window. */
+  own: Rule[];
+  preview: Rule[];
+  original: boolean;
+  off?: boolean;
+}
+
+interface Report {
+  event: Feedback;
+  /** Stands in for the companion's answer. */
+  rule?: Rule;
+}
+
+/** What the panel shows. */
+interface PageState {
+  site: string;
+  off: boolean;
+  original: boolean;
+  unsupported: "pdf" | "canvas" | null;
+  shown: Record<string, Value>;
+  rules: Rule[];
+  /** The rules that hold for this site alone. */
+  exceptions: Rule[];
+  changed: string[];
+  proposed: Rule[];
+  canUndo: boolean;
+}
+
+interface ReaderSurface {
+  /** The visible box, in the reader's size and colours. */
+  box: HTMLElement;
+  /** Have a screen reader say this, without moving the focus. */
+  announce(text: string): void;
+  close(): void;
+}
+
+interface ReadfitScope {
+  view: {
+    site: string;
+    zoom: number;
+    guest: boolean;
+    general: Rule[];
+    exceptions: SitePolicy;
+    visit: Visit;
+    blocks: Map<Element, Rule[]>;
+    /** Called after the rules have been applied. */
+    listeners: (() => void)[];
+    /** Resolves once the published rules have been applied for the first time. */
+    ready: Promise<void>;
+    /** Whether the site is off, or someone else is reading. */
+    resting(): boolean;
+    /** Every rule that holds here, proposals included. */
+    rules(): Rule[];
+    /** Read the published rules again, and apply them. */
+    refresh(): Promise<void>;
+    /** Ask the background for the site and the zoom, and refresh. */
+    locate(): Promise<void>;
+    /** Change the visit, in every frame of the tab. */
+    update(change: Partial<Visit>): void;
+    /** Whether this frame holds the tab's main text. */
+    isMain(): boolean;
+  };
+  surface: {
+    /** Show a box that the page can neither read nor style. `files` are extra style sheets. */
+    open(attributes: Attributes, files?: string[]): Promise<ReaderSurface>;
+    /** Show and announce one sentence for a few seconds. */
+    notify(text: string): Promise<void>;
+  };
+  changes: {
+    /** Send feedback. The rules in it hold from now on. */
+    report(reports: Report[]): Promise<void>;
+    /** The feedback that answers a rule, with the value that the rule replaces here. */
+    answer(kind: Feedback["kind"], rule: Rule): Feedback;
+    /** With no value, back to the page's own. Requests less than `wait` ms apart count as one. */
+    request(characteristic: string, to: Value | undefined, block?: Element, wait?: number): void;
+    accept(rules: Rule[]): void;
+    /** Whether there was anything to undo. */
+    undo(): boolean;
+    canUndo(): boolean;
+    /** Send the request that is still being adjusted, if there is one. */
+    flush(): void;
+  };
+  proposal: {
+    rules(): Rule[];
+    answer(kind: "accept" | "decline"): void;
+  };
+}

@@ -1,0 +1,32 @@
+// The toolbar panel. Each feature with a switch of its own adds itself to #features.
+import { ask, find, shortcutList } from "../page.js";
+import "./page-state.js";
+import { inOwnTab, tab } from "./tab.js";
+
+const { say } = Readfit.words;
+const REJECTION_SHOWN_MS = 60 * 60 * 1000;
+
+document.body.classList.toggle("in-tab", inOwnTab);
+find("#in-tab").hidden = inOwnTab;
+find("#in-tab").addEventListener("click", () =>
+  chrome.tabs.create({ url: `${location.pathname}?tab=${tab?.id}` }),
+);
+find("#connect").addEventListener("click", () => chrome.runtime.openOptionsPage());
+find("#dashboard").addEventListener("click", () => ask("dashboard"));
+find("#keys").append(await shortcutList());
+
+const guest = /** @type {HTMLInputElement} */ (find("#guest"));
+guest.checked = Boolean((await chrome.storage.local.get("guest")).guest);
+guest.addEventListener("change", () => chrome.storage.local.set({ guest: guest.checked }));
+
+/** @type {import("../page.js").Status} */
+const { standing, waiting, rejected } = await ask("status");
+const recent = Date.now() - Date.parse(rejected?.event?.time ?? "") < REJECTION_SHOWN_MS;
+const news =
+  standing === "connected"
+    ? [recent && rejected && say("rejected", rejected.cause)]
+    : [say(`standing_${standing}`), waiting && say("waiting", waiting)];
+find("#standing").textContent = news.filter(Boolean).join(" ");
+find("#standing").hidden = !news.some(Boolean);
+find("#dashboard").hidden = standing !== "connected";
+find("#connect").hidden = standing === "connected" || standing === "offline";

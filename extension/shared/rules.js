@@ -1,0 +1,10 @@
+// Reading rules. Which rules there are is the companion's business.
+Readfit.rules = {
+  /** Later lists replace earlier ones, characteristic by characteristic. */
+  merge(...lists) {
+    return [...new Map(lists.flat().map((rule) => [rule.characteristic, rule])).values()];
+  },
+
+  /** The value that a rule leads to, or undefined if it leaves the page alone. */
+  target: (rule) => rule?.use ?? rule?.min ?? rule?.max,
+};
