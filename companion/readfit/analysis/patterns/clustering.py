@@ -38,12 +38,14 @@ def cluster(patterns: list[list[int]], weights: Ints, options: PatternOptions) -
     labels = max(cuts, key=lambda cut: silhouette(distances, cut))
     families = [np.flatnonzero(labels == label) for label in range(labels.max() + 1)]
     families.sort(key=lambda family: -weights[family].sum())
-    # The most typical pattern is the nearest to an occurrence of the family picked at random.
-    members = [
-        family[(distances[np.ix_(family, family)] @ weights[family]).argsort(kind="stable")]
-        for family in families
-    ]
+    members = [_typical_first(family, distances, weights) for family in families]
     return Clustering(merges, members, silhouette(distances, labels))
+
+
+def _typical_first(family: Ints, distances: NDArray[np.float64], weights: Ints) -> Ints:
+    """Typical is both common and near the family's occurrences. The nearest alone is often rare."""
+    remoteness = distances[np.ix_(family, family)] @ weights[family]
+    return family[(remoteness / weights[family]).argsort(kind="stable")]
 
 
 def _cut(merges: NDArray[np.float64], size: int) -> Ints:

@@ -17,6 +17,7 @@ from readfit.analysis.patterns.selection import filters_of, select
 from readfit.analysis.patterns.sequences import Sequences, split
 from readfit.analysis.patterns.settings import MOST_CLUSTERED, MOST_COMPARED, PatternOptions
 from readfit.analysis.patterns.text import Ints
+from readfit.analysis.patterns.tree import PatternTree
 from readfit.analysis.patterns.units import units_of
 from readfit.errors import ReadfitError
 from readfit.traces.log import EventLog
@@ -45,11 +46,11 @@ def find_patterns(log: EventLog, options: PatternOptions | None = None, **change
     if not search.rises_to or tree.length[tree.found].sum() <= MAX_STEPS // 20:
         listed = np.append(readable, ranking.best_first(folded))
 
-    leaves = readable[:MOST_CLUSTERED]
+    compared = _leading(tree, readable)[:MOST_COMPARED]
+    leaves = listed[np.isin(listed, compared[:MOST_CLUSTERED])]
     clustering = cluster([tree.steps(node) for node in leaves], tree.occurrences[leaves], options)
     families = [counting.family_of(sequences, tree, leaves[at]) for at in clustering.members]
     numbers = {node: at for at, family in enumerate(families, 1) for node in family.nodes.tolist()}
-    compared = readable[:MOST_COMPARED]
     return Patterns(
         events=len(log),
         users=len(log.user.names),
@@ -64,6 +65,13 @@ def find_patterns(log: EventLog, options: PatternOptions | None = None, **change
         groups=units.summary if units else None,
         comparisons=compare(sequences, tree, compared, families, units, options) if units else (),
     )
+
+
+def _leading(tree: PatternTree, ranked: Ints) -> Ints:
+    """The best and the most widespread in turn: a habit that is no surprise may still differ."""
+    widespread = np.lexsort((-tree.occurrences[ranked], -tree.exact_support[ranked]))
+    place = np.minimum(np.arange(len(ranked)), widespread.argsort())
+    return ranked[place.argsort(kind="stable")]
 
 
 def _routine(sequences: Sequences, ranking: Ranking, node: int) -> Routine:

@@ -56,7 +56,7 @@ class Cluster:
 
 @dataclass(frozen=True)
 class Dendrogram:
-    """Its leaves are the patterns that have a cluster, which come first in `patterns`."""
+    """Its leaves are the patterns that have a cluster, in the order of `patterns`."""
 
     merges: tuple[tuple[float, ...], ...]  # as scipy's `linkage` gives them
     silhouette: float

@@ -59,4 +59,6 @@ def _search(text: Text, options: PatternOptions) -> Search:
         return replace(search, threshold=options.min_occurrences, by_occurrences=True)
     typical = float(np.average(text.lengths, weights=text.lengths))  # as seen from a random step
     few = len(text) < FEW_SEQUENCES * typical or typical > LONG_SEQUENCE
-    return replace(search, by_occurrences=few, rises_to=len(text))
+    # In a large log, a long stretch seen three times is a duplicate record more than a habit.
+    least = max(2, int(len(text) ** 0.25 / 2))
+    return replace(search, threshold=least, by_occurrences=few, rises_to=len(text))

@@ -41,7 +41,8 @@ class Sequences:
 
 def split(log: EventLog, options: PatternOptions) -> Sequences:
     roles = _roles(log, options)
-    order, opens = _gather(log, roles)
+    bounds: Ints = np.arange(len(log) + 1, dtype=np.int32)
+    order, opens = _gather(log, roles, bounds[:-1])
     gap = inf
     if log.time is not None:
         pauses = np.diff(log.time[order], prepend=0)
@@ -49,8 +50,12 @@ def split(log: EventLog, options: PatternOptions) -> Sequences:
         gap = _choose_gap(pauses, opens) if options.gap is None else options.gap
         opens |= pauses > gap
 
+    actions, names = log.action.codes[order if roles else slice(None)], log.action.names
+    if not (options.compact or options.authorship):
+        text, same = Text(actions, opens, len(names)), np.arange(len(names))
+        return Sequences(log, text, names, same, same < 0, order, bounds, roles, gap)
+
     # A symbol is 4 × action + 2 × (by another author) + (a run), renumbered below.
-    actions = log.action.codes[order]
     symbols = actions * 4
     begins = opens | (not options.compact)
     begins[1:] |= actions[1:] != actions[:-1]
@@ -62,7 +67,7 @@ def split(log: EventLog, options: PatternOptions) -> Sequences:
         changed &= authors[:-1] >= 0
         symbols[1:][changed] += 2
         begins[1:] |= changed
-    bounds = np.flatnonzero(np.append(begins, True)).astype(np.int32)
+    bounds = bounds[np.append(begins, True)]
     if options.compact:
         symbols, opens = symbols[begins] + (np.diff(bounds) > 1), opens[begins]
     present = np.zeros(4 * len(log.action.names), dtype=bool)
@@ -87,19 +92,18 @@ def _roles(log: EventLog, options: PatternOptions) -> tuple[Role, ...]:
     return tuple(role for role in ROLES if role in wanted and getattr(log, role) is not None)
 
 
-def _gather(log: EventLog, roles: tuple[Role, ...]) -> tuple[Ints, NDArray[np.bool_]]:
+def _gather(log: EventLog, roles: tuple[Role, ...], order: Ints) -> tuple[Ints, NDArray[np.bool_]]:
     """The events with each part's together and still in time order, and where parts begin."""
-    part = log.user.codes.astype(np.int64)
+    part: Ints = log.user.codes.astype(np.int64) if roles else log.user.codes
     for role in roles:
         column = getattr(log, role)
         if (int(part.max(initial=0)) + 1) * (len(column.names) + 1) >= 2**63:
             part = np.unique(part, return_inverse=True)[1]
         part = part * (len(column.names) + 1) + column.codes + 1
-    order: Ints = np.arange(len(log), dtype=np.int32)
     if roles:
         order = part.argsort(kind="stable").astype(np.int32)
         part = part[order]
-    return order, np.diff(part, prepend=-1) != 0
+    return order, np.append(True, part[1:] != part[:-1])
 
 
 def _choose_gap(pauses: NDArray[np.float64], opens: NDArray[np.bool_]) -> float:

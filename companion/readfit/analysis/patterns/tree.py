@@ -15,16 +15,17 @@ class PatternTree:
     """One place in each array for each node. Nodes are ordered by length, then by their steps."""
 
     text: Text
+    positions: Ints  # a suffix array, sorted only as deep as patterns are frequent
     threshold: int
     found: NDArray[np.bool_]  # a result, and not just a step on the way to one
     length: Ints
     first: Ints  # the first occurrence
+    offset: Ints  # where its occurrences begin in `positions`
     prefix: Ints  # the node without the last step, or -1
-    suffix: Ints  # the node without the first step; meaningless at length 1
+    suffix: Ints  # the node without the first step, or -1
     occurrences: Ints  # overlapping ones included
     exact_support: Ints
     support: Ints
-    longest: Ints  # for each position, the longest node that starts there, or -1
 
     def steps(self, node: int) -> list[int]:
         start = self.first[node]
@@ -47,28 +48,17 @@ class PatternTree:
 
     def occurs(self, nodes: Ints, positions: Ints) -> NDArray[np.bool_]:
         """Whether each node starts at each position; the arrays broadcast."""
-        there = self.longest[positions]
-        inside = self.offset[there] - self.offset[nodes]
-        deeper = (there >= 0) & (self.length[there] >= self.length[nodes])
-        return deeper & (inside >= 0) & (inside < self.occurrences[nodes])
+        inside = self._slot[positions] - self.offset[nodes]
+        return np.asarray((inside >= 0) & (inside < self.occurrences[nodes]))
+
+    def node_at(self, positions: Ints, length: int) -> Ints:
+        """The node of this length that starts at each position, where there is one."""
+        low, high = self.length.searchsorted([length, length + 1])
+        nodes = low + self.offset[low:high].searchsorted(self._slot[positions], "right") - 1
+        return np.asarray(nodes[(nodes >= low) & self.occurs(nodes, positions)])
 
     @cached_property
-    def offset(self) -> Ints:
-        """Where each node's run in `positions` begins. Its children's runs lie at its head."""
-        offset = np.zeros(len(self.length) + 1, dtype=np.intp)  # the last place is the root
-        for level in self.levels():
-            counts, parents = self.occurrences[level], self.prefix[level]
-            before = counts.cumsum() - counts
-            offset[level] = offset[parents] + before - before[parents.searchsorted(parents)]
-        return offset[:-1]
-
-    @cached_property
-    def positions(self) -> Ints:
-        """A suffix array, cut off where patterns stop being frequent."""
-        order = np.lexsort((-self.length, self.offset + self.occurrences))
-        rank = np.empty(len(order), dtype=np.int64)
-        rank[order] = np.arange(len(order))
-        starts = np.flatnonzero(self.longest >= 0)
-        packed = rank[self.longest[starts]] << 32 | starts
-        packed.sort()
-        return packed.astype(np.int32)
+    def _slot(self) -> Ints:
+        slot = np.empty_like(self.positions)
+        slot[self.positions] = np.arange(len(slot), dtype=slot.dtype)
+        return slot

@@ -8,13 +8,12 @@ from readfit.reports.patterns.differences import statistics
 from readfit.reports.patterns.wording import brief
 from readfit.reports.pictures.dendrogram import dendrogram
 
-DISTANCES = {"relative": "edit distance over the longer length", "edits": "edit distance"}
 BRANCHES = 30  # that the picture shows, unless there are more clusters
 MOST_COLUMNS = 12
 MOST_TALLIES = 40
 
 
-def parts(result: Patterns, noun: str, pictures: bool) -> Iterator[Block]:
+def parts(result: Patterns, noun: str, pictures: bool) -> Iterator[Part]:
     if not (clusters := result.clusters):
         return
     rows: list[list[Cell]] = [
@@ -73,7 +72,7 @@ def _tallies(result: Patterns, noun: str) -> Table:
 
 def _figure(result: Patterns) -> Figure:
     """The top of the tree. A leaf stands for a branch, under its commonest pattern."""
-    merges, patterns = result.dendrogram.merges, result.patterns
+    merges, patterns = result.dendrogram.merges, [one for one in result.patterns if one.cluster]
     count = len(merges) + 1
     hidden = max(0, count - max(BRANCHES, len(result.clusters)))
     branches = {leaf: [leaf] for leaf in range(count)}
@@ -88,6 +87,6 @@ def _figure(result: Patterns) -> Figure:
         pattern = max((patterns[leaf] for leaf in leaves), key=lambda one: one.occurrences)
         labels.append(f"{pattern.cluster}: {brief(pattern.actions)}")
         colours.append((pattern.cluster or 1) - 1)
-    svg = dendrogram(top, labels, colours, DISTANCES[result.limits.distance].capitalize())
+    svg = dendrogram(top, labels, colours, f"Merge height ({result.limits.linkage} linkage)")
     caption = f"How the {count} patterns join up. Each label begins with its cluster’s number."
     return Figure(svg, caption + " A line stands for a branch of alike patterns." * bool(hidden))

@@ -130,7 +130,7 @@ def limits(result: Patterns, compared: int) -> Iterator[str]:
     left_out = f" {groups.ungrouped:,} with no group were left out." * bool(groups.ungrouped)
     yield f"The groups of {groups.unit}s in “{groups.column}” are {sizes}.{left_out}"
     yield (
-        f"The best {compared:,} patterns and the clusters were compared by {TESTS[groups.test]} "
+        f"The leading {compared:,} patterns and the clusters were compared by {TESTS[groups.test]} "
         f"(--test). Benjamini-Hochberg’s q over all {counted(len(result.comparisons), 'test')} "
         f"must be at most {groups.alpha:g} (--alpha)."
     )

@@ -41,14 +41,17 @@ def section(log: EventLog, *, noun: str = "user", **options: Any) -> Section:
 
 
 def present(result: Patterns, noun: str = "user", pictures: bool = True) -> Section:
-    blocks = [
-        *differences.parts(result),
-        *_routines(result, noun),
+    details = [
         *_commonest(result),
         *clusters.parts(result, noun, pictures),
         Part("Limits in force", [Bullets(list(_limits(result, noun)))]),
     ]
-    return Section("Routines", [*_findings(result, noun), *differences.findings(result)], blocks)
+    if noun != "user":  # a reader who looks at their own habits is no researcher
+        details = [replace(part, folded=True) for part in details]
+    findings = [*differences.findings(result), *_findings(result, noun)]
+    return Section(
+        "Routines", findings, [*differences.parts(result), *_routines(result, noun), *details]
+    )
 
 
 def present_occurrences(result: Occurrences) -> Section:
@@ -109,7 +112,7 @@ def _routines(result: Patterns, noun: str) -> Iterator[Block]:
     yield Part("Where to see them", [Bullets(seen)])
 
 
-def _commonest(result: Patterns) -> Iterator[Block]:
+def _commonest(result: Patterns) -> Iterator[Part]:
     unfolded = [pattern for pattern in result.patterns if not pattern.folded]
     by_sequences = result.limits.counting == "sequences"
     unfolded.sort(key=lambda one: (-one.exact_support * by_sequences, -one.occurrences))
@@ -127,7 +130,7 @@ def _commonest(result: Patterns) -> Iterator[Block]:
     columns = ["Pattern", "Times", "Sequences", *["Within one edit"] * near, "Against chance"]
     if rows:
         table = Table(
-            f"In {counted(result.sequences, 'sequence')}, whatever chance gives", columns, rows
+            f"Among {counted(result.sequences, 'sequence')}, surprising or not", columns, rows
         )
         yield Part("The commonest patterns", [table])
 
@@ -171,9 +174,10 @@ def _limits(result: Patterns, noun: str) -> Iterator[str]:
     )
     if any(len(pattern.actions) == limits.max_length for pattern in result.patterns):
         yield f"Some patterns reach {limits.max_length} steps, and may go on (--max-length)."
+    distance = "edit distance" + " over the longer length" * (limits.distance == "relative")
     yield (
-        f"The best {min(unfolded, MOST_CLUSTERED)} make {counted(len(result.clusters), 'cluster')} "
-        f"{flag('--clusters', 'clusters')}, by {clusters.DISTANCES[limits.distance]} and "
-        f"{limits.linkage.replace('ward', 'Ward')} linkage."
+        f"The leading {min(unfolded, MOST_CLUSTERED)} make "
+        f"{counted(len(result.clusters), 'cluster')} {flag('--clusters', 'clusters')}, by "
+        f"{distance} and {limits.linkage.replace('ward', 'Ward')} linkage."
     )
     yield from differences.limits(result, min(unfolded, MOST_COMPARED))

@@ -32,9 +32,10 @@ def _turns(steps: list[str], at: int, size: int) -> int:
 
 
 def brief(actions: Sequence[str]) -> str:
-    if len(actions) > LONG:
-        return f"{' → '.join([*actions[:4], '…', *actions[-2:]])} ({len(actions)} steps)"
-    return " → ".join(chain(actions).actions)
+    whole = " → ".join(chain(actions).actions)
+    if whole.count(" → ") < LONG:
+        return whole
+    return f"{' → '.join([*actions[:4], '…', *actions[-2:]])} ({len(actions)} steps)"
 
 
 def counted(count: int, noun: str) -> str:
@@ -60,6 +61,10 @@ def probability(p: float) -> str:
 
 def places(occurrences: Sequence[Occurrence], named: bool = True) -> str:
     return "; ".join(
-        f"{one.user} " * named + (f"at {one.time}" if one.time else f"in row {one.row:,}")
+        f"{one.user} " * named + (_moment(one.time) if one.time else f"in row {one.row:,}")
         for one in occurrences
     )
+
+
+def _moment(time: str) -> str:
+    return "at " + time.replace("T", " ").replace("Z", " UTC")
