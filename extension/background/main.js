@@ -7,6 +7,7 @@ import "../shared/words.js";
 import { buildMenu } from "./commands.js";
 import * as feedback from "./feedback.js";
 import * as fonts from "./fonts.js";
+import * as menus from "./menus.js";
 import * as pageSupport from "./page-support.js";
 import { publish } from "./policy-cache.js";
 import { sync } from "./sync.js";
@@ -17,7 +18,7 @@ import * as welcome from "./welcome.js";
  * Content scripts may call a module's `handlers`. Its `pageHandlers` are for the extension's pages.
  * @type {{handlers?: Handlers, pageHandlers?: Handlers}[]}
  */
-const MODULES = [feedback, fonts, pageSupport, tabs, welcome];
+const MODULES = [feedback, fonts, menus, pageSupport, tabs, welcome];
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
   const ownPage = sender.url?.startsWith(chrome.runtime.getURL(""));

@@ -1,5 +1,6 @@
 // The toolbar panel. Each feature with a switch of its own adds itself to #features.
 import { ask, find, shortcutList } from "../page.js";
+import "./menus.js";
 import "./page-state.js";
 import { inOwnTab, tab } from "./tab.js";
 
