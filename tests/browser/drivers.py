@@ -15,7 +15,7 @@ from readfit.browsers.extension import FIREFOX_ID
 ROOT = Path(__file__).parents[2]
 SIZE = (1280, 800)
 FIREFOX_UUID = "0d3b5c1e-7a42-4c19-9e55-3f6a8b2c4d10"
-PATIENCE = 30
+PATIENCE = int(os.environ.get("READFIT_TEST_PATIENCE", "30"))  # seconds
 
 
 def wait_for(condition, what="the condition", seconds=PATIENCE):

@@ -110,9 +110,14 @@
       if (!change) return;
       const { rule, before, event, block } = change;
       // A slider that ends where it began asks for nothing.
-      if (event.to === (target(before) ?? event.from)) {
+      if (
+        event.to === target(before) ||
+        (typeof event.to === "number" && event.to === event.from)
+      ) {
         return show(before ?? leftAlone(rule.characteristic), block);
       }
+      // The main text may be upright already, while the italics beside it are what is rejected.
+      if (event.to === event.from) event.from = event.original = page.discomfort(rule)?.value;
       history.push([change]);
       void changes.report([{ event, rule }]);
     },
