@@ -24,6 +24,7 @@ class Characteristic(msgspec.Struct, frozen=True):
     range: tuple[float, float] = (0, 0)
     step: float = 0
     values: tuple[str, ...] = ()
+    offers: tuple[str, ...] = ()
 
     def check(self, value: Value) -> Value:
         """The value in its one stored spelling, or an error that says what is wrong with it."""

@@ -41,6 +41,12 @@ def contrast(pair: str) -> float:
     return (lighter + 0.05) / (darker + 0.05)
 
 
+def grey_pair(ratio: float) -> str:
+    """The grey on white that comes closest to a contrast."""
+    pairs = (f"#{f'{level:02x}' * 3} on #ffffff" for level in range(256))
+    return min(pairs, key=lambda pair: abs(contrast(pair) - ratio))
+
+
 def polarity(pair: str) -> str:
     """Whether the background is the lighter or the darker of the two colours."""
     ink, paper = map(luminance, colours(pair))

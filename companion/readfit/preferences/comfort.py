@@ -10,6 +10,7 @@ from readfit.preferences.characteristics import Characteristic, Value
 from readfit.preferences.classes import FAMILIES, POLARITIES, family, polarity
 
 Side = Literal["min", "max"]
+POINTS_PER_PIXEL = 0.75
 
 # Adapted text lands on or a little past a bound, since sizes keep their order.
 _NEAR = 0.15
@@ -40,6 +41,10 @@ class Comfort(msgspec.Struct, frozen=True, omit_defaults=True):
     def aim(self) -> tuple[bool, bool, str | None]:
         """Equal for two comforts that differ only in degree."""
         return self.min is not None, self.max is not None, self.use
+
+    def clamp(self, number: float) -> float:
+        floored = number if self.min is None else max(number, self.min)
+        return floored if self.max is None else min(floored, self.max)
 
     def goes_beyond(self, other: "Comfort") -> bool:
         """Whether this is `other` or more of the same: larger still, or on more pages."""

@@ -26,6 +26,7 @@ REASONS: dict[Basis, str] = {
     "chosen": "You chose this for every site.",
     "zoomed": "You zoomed to this size on several sites.",
     "imported": "This comes from a profile that you imported.",
+    "set-up": "You chose this as a head start.",
     "undone": "You undid this on several sites, so Readfit asks first.",
     "inherited": "You use this on another screen.",
 }
@@ -40,6 +41,10 @@ class Rule(msgspec.Struct, frozen=True, omit_defaults=True):
     avoid: tuple[str, ...] = ()
     use: str | None = None
 
+    @property
+    def comfort(self) -> Comfort:
+        return Comfort(self.min, self.max, self.avoid, self.use)
+
 
 class SitePolicy(msgspec.Struct, frozen=True):
     off: bool
@@ -50,6 +55,12 @@ class Policy(msgspec.Struct, frozen=True):
     revision: int
     rules: list[Rule]
     sites: dict[str, SitePolicy]
+
+    def comforts(self, site: str = "") -> dict[str, Comfort]:
+        """Everything wanted on a site, proposals included, for places that cannot ask."""
+        own = self.sites.get(site, SitePolicy(False, []))
+        wanted = {rule.characteristic: rule.comfort for rule in (*self.rules, *own.rules)}
+        return {name: comfort for name, comfort in wanted.items() if comfort and not own.off}
 
 
 def preference_for(profile: Profile, device: str, characteristic: str) -> Preference | None:

@@ -11,7 +11,9 @@ from readfit.preferences.characteristics import Value
 from readfit.preferences.comfort import Comfort
 from readfit.preferences.feedback import Count, Device
 
-Basis = Literal["asked", "accepted", "chosen", "zoomed", "imported", "undone", "inherited"]
+Basis = Literal[
+    "asked", "accepted", "chosen", "zoomed", "imported", "set-up", "undone", "inherited"
+]
 
 PROPOSING, AUTOMATIC = 4, 12  # confidence; learning.py says what moves it
 PATIENCE = 3  # proposals in a row that may go unanswered

@@ -34,6 +34,12 @@ class SyncResult:
     changed: bool
     notices: tuple[str, ...]
 
+    @property
+    def message(self) -> str:
+        others = f"{self.computers} other computer{'s' * (self.computers != 1)}"
+        found = f"Merged with {others}." if self.computers else "No other computer is there yet."
+        return f"Your profile is shared through {self.folder}. {found}"
+
 
 def sync_settings(store: ProfileStore) -> SyncSettings | None:
     path = store.home / "sync.json"

@@ -1,0 +1,1 @@
+"""The profile in formats that other programs read, one file a format."""
