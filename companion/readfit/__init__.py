@@ -9,6 +9,14 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:  # editors and type checkers read these; `_HOMES` serves them at run time
     from readfit.analysis.patterns.finding import find_patterns as find_patterns
     from readfit.analysis.patterns.occurrences import find_occurrences as find_occurrences
+    from readfit.analysis.tasks.check import check_tasks as check_tasks
+    from readfit.analysis.tasks.files import read_model as read_model
+    from readfit.analysis.tasks.learn import draft_from_users as draft_from_users
+    from readfit.analysis.tasks.learn import learn_tasks as learn_tasks
+    from readfit.analysis.tasks.live import LiveRecogniser as LiveRecogniser
+    from readfit.analysis.tasks.model import compile_model as compile_model
+    from readfit.analysis.tasks.outline import describe_model as describe_model
+    from readfit.analysis.tasks.recognisers import label_events as label_events
     from readfit.errors import ReadfitError as ReadfitError
     from readfit.menus.menu import Menu as Menu
     from readfit.menus.replay import replay_menus as replay_menus
@@ -16,6 +24,14 @@ if TYPE_CHECKING:  # editors and type checkers read these; `_HOMES` serves them 
     from readfit.traces.reading import read_log as read_log
 
 _HOMES = {
+    "LiveRecogniser": "analysis.tasks.live",
+    "check_tasks": "analysis.tasks.check",
+    "compile_model": "analysis.tasks.model",
+    "describe_model": "analysis.tasks.outline",
+    "draft_from_users": "analysis.tasks.learn",
+    "label_events": "analysis.tasks.recognisers",
+    "learn_tasks": "analysis.tasks.learn",
+    "read_model": "analysis.tasks.files",
     "Menu": "menus.menu",
     "replay_menus": "menus.replay",
     "EventLog": "traces.log",
