@@ -63,6 +63,11 @@ def test_groups_that_do_not_vary_inside_are_told_apart_without_an_effect_size():
     assert sorted(found) == [(tuple("abcd"), "x", None), (tuple("dcba"), "y", None)]
 
 
+def test_a_routine_longer_than_the_other_groups_sequences_still_sets_its_group_apart():
+    found = significant(log_of(["abcdefgh", "wxyz"] * 4, ["long", "short"] * 4))
+    assert ("long", tuple("abcd")) in [(one.higher, one.actions) for one in found if one.headline]
+
+
 def test_the_number_of_authors_has_its_own_comparison():
     groups = ["high", "low"] * 5
     hands = ["xxxx", "xyzx", "xxxy", "xyzz", "xxxx", "xyyx", "xxxx", "xyzy", "xxxx", "zyxx"]

@@ -45,7 +45,7 @@ def cluster(patterns: list[list[int]], weights: Ints, options: PatternOptions) -
 def _typical_first(family: Ints, distances: NDArray[np.float64], weights: Ints) -> Ints:
     """Typical is both common and near the family's occurrences. The nearest alone is often rare."""
     remoteness = distances[np.ix_(family, family)] @ weights[family]
-    return family[(remoteness / weights[family]).argsort(kind="stable")]
+    return family.take(np.argsort(remoteness / weights[family], kind="stable"))
 
 
 def _cut(merges: NDArray[np.float64], size: int) -> Ints:

@@ -20,7 +20,7 @@ from readfit.analysis.patterns.text import Ints
 from readfit.analysis.patterns.tree import PatternTree
 from readfit.analysis.patterns.units import Units
 
-BATCH = 1 << 21  # (measure, unit) values held at once
+BATCH = 1 << 20  # (measure, unit) values held at once
 HEADLINES = 5  # for each group
 NO_SPREAD = 1e5  # an effect beyond this comes from the trace of variance that `Moments` adds
 
@@ -41,9 +41,13 @@ def compare(
     options: PatternOptions,
 ) -> tuple[Comparison, ...]:
     """One correction covers every test. `nodes` and `families` were picked blind to the groups."""
-    measures = _measures(tree, nodes, families, units, rates=options.test != "student")
+    rates = options.test != "student"
+    nodes = _within_reach(tree, nodes, units) if rates else nodes
+    measures = _measures(tree, nodes, families, units, rates)
     tested: list[tuple[Subject, dict[str, Any]]] = []
-    while batch := list(islice(measures, max(1, BATCH // len(units.group)))):
+    # A shuffle costs the same however many measures share it.
+    held = BATCH * (8 if options.test == "permutation" else 1)
+    while batch := list(islice(measures, max(1, held // len(units.group)))):
         subjects, values = zip(*batch, strict=True)
         tested += [(subjects[row], test) for row, test in _test(np.array(values), units, options)]
     q = stats.benjamini_hochberg(np.array([test["p"] for _, test in tested]))
@@ -73,6 +77,16 @@ def compare(
             )
             found[favoured[node]] = replace(found[favoured[node]], headline=True, examples=shown)
     return tuple(found[at] for at in order)
+
+
+def _within_reach(tree: PatternTree, nodes: Ints, units: Units) -> Ints:
+    """A pattern too long for some group's sequences has no rate there, so its start stands in."""
+    longest = np.zeros(len(units.group) + 1, dtype=np.intp)
+    np.maximum.at(longest, units.of_sequence, tree.text.lengths)
+    reach = min(np.sort(longest[:-1][units.group == group])[-2] for group in np.unique(units.group))
+    while (too_long := tree.length[nodes] > reach).any():
+        nodes = np.where(too_long, tree.prefix[nodes], nodes)
+    return np.unique(nodes[tree.found[nodes]])
 
 
 def _measures(
@@ -119,23 +133,23 @@ def _test(values: Floats, units: Units, options: PatternOptions) -> Iterator[tup
     rows = moments.testable()
     if not rows.any():
         return
-    moments, values = moments[rows], values[rows]
+    moments = moments[rows]
     f, freedom = (stats.student if options.test == "student" else stats.welch)(moments)
     p = check = stats.p_value(f, freedom, len(names))
     if options.test == "permutation":
-        p = check = stats.permutation(values, group, options.seed)
+        p = check = stats.permutation(values[rows], group, options.seed)
     elif options.test == "welch":
         # A small group that misses a rare pattern by luck has no variance, and Welch's test then
         # sees a huge difference. The pooled test errs only the other way, so both must agree.
         check = np.maximum(p, stats.p_value(*stats.student(moments), len(names)))
     high, low, effect, margin = stats.contrast(moments, options.test == "student", options.alpha)
-    shares = (values > 0) @ np.eye(len(names))[group] / np.bincount(group)
+    shares = np.transpose([(part > 0).mean(axis=1) for part in stats.by_group(values, group)])
     for at, row in enumerate(np.flatnonzero(rows).tolist()):
         difference = float(moments.mean[at, high[at]] - moments.mean[at, low[at]])
         fields = {
             "sizes": dict(zip(names, moments.size[at].astype(int).tolist(), strict=True)),
             "means": dict(zip(names, moments.mean[at].tolist(), strict=True)),
-            "shares": dict(zip(names, shares[at].tolist(), strict=True)),
+            "shares": dict(zip(names, shares[row].tolist(), strict=True)),
             "higher": names[high[at]],
             "lower": names[low[at]],
             "difference": difference,

@@ -25,18 +25,20 @@ class Moments:
 
     @classmethod
     def of(cls, values: Floats, group: Ints) -> "Moments":
-        member = np.eye(group.max() + 1)[group]
-        known = ~np.isnan(values)
-        values = np.where(known, values, 0)
-        size = known @ member
-        mean = values @ member / size.clip(1)
-        squares = ((values - mean[:, group]) * known) ** 2 @ member
-        return cls(size, mean, squares / (size - 1).clip(1))
+        """Values are never negative, and units are in order of group."""
+        sums = []
+        for part in by_group(values, group):
+            known = np.fmax(part, 0)
+            size = part.shape[1] - np.count_nonzero(np.isnan(part), axis=1)
+            sums.append([size, known.sum(axis=1), np.einsum("ij,ij->i", known, known)])
+        size, total, squares = np.transpose(sums, (1, 2, 0))
+        mean = total / size.clip(1)
+        return cls(size, mean, (squares - total * mean).clip(0) / (size - 1).clip(1))
 
     def testable(self) -> NDArray[np.bool_]:
         """Two units in every group, and some variation that is not rounding."""
         spread = np.ptp(self.mean, axis=1) + np.sqrt(self.variance.max(axis=1))
-        return np.asarray((self.size.min(axis=1) >= 2) & (spread > 1e-9 * self.mean.max(axis=1)))
+        return np.asarray((self.size.min(axis=1) >= 2) & (spread > 1e-6 * self.mean.max(axis=1)))
 
     def __getitem__(self, rows: NDArray[np.bool_]) -> "Moments":
         # A group without variation gets a trace of it, which gives each formula its limit.
@@ -47,6 +49,10 @@ class Moments:
         """The variance within groups, and its degrees of freedom."""
         freedom = (self.size - 1).sum(axis=1)
         return ((self.size - 1) * self.variance).sum(axis=1) / freedom, freedom
+
+
+def by_group(values: Floats, group: Ints) -> list[Floats]:
+    return np.split(values, np.bincount(group).cumsum()[:-1], axis=1)
 
 
 def student(m: Moments) -> tuple[Floats, Floats]:

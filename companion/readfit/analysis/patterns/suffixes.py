@@ -54,7 +54,7 @@ class Suffixes:
         self.length, self.left = self.length + 1, self.left - 1
         shift = self.place_bits + self.left * self.step_bits
         # A run of n or more holds a slot that is a multiple of n.
-        key: Keys = self.keys[::at_least] >> shift
+        key = self.keys[::at_least] >> np.uint64(shift)
         key = key[np.append(True, key[1:] != key[:-1])]
         parent = parents.searchsorted(key >> self.step_bits).clip(max=len(parents) - 1)
         step = (key & (1 << self.step_bits) - 1).astype(np.intp) - 1
@@ -114,7 +114,7 @@ class Suffixes:
     def _sort(self, keys: Keys, starts: Ints, steps: int) -> None:
         with ThreadPoolExecutor(1) as beside:  # numpy sorts without the interpreter's lock
             repeats = beside.submit(self._repeats, keys, starts)
-            self.keys, self.left = keys << self.place_bits, steps
+            self.keys, self.left = keys << np.uint64(self.place_bits), steps
             self.keys |= starts.view(np.uint32)
             self.keys.sort()
             self.starts: Ints = self.keys.astype(np.int32)

@@ -18,7 +18,7 @@ MAX_SHUFFLED_UNITS = 20_000
 @dataclass(frozen=True, eq=False)
 class Units:
     of_sequence: Ints  # a sequence of no group gets `len(group)`
-    group: Ints  # of each unit, as a place in `summary.sizes`
+    group: Ints  # of each unit, as a place in `summary.sizes`; ascending
     summary: Groups
 
 
@@ -52,10 +52,11 @@ def units_of(sequences: Sequences, column: Coded, options: PatternOptions) -> Un
     sizes = dict(sorted(zip(column.names, counts, strict=True)))
     _check(sizes, title, options)
     place = np.array([list(sizes).index(name) for name in column.names])
-    renumbered = np.where(grouped, grouped.cumsum() - 1, grouped.sum())
+    group = np.where(grouped, place[group], len(sizes))
+    renumbered = group.argsort(kind="stable").argsort().clip(max=grouped.sum())
     return Units(
         renumbered[unit[sequences.events(sequences.text.firsts)]],
-        place[group[grouped]],
+        np.sort(group[grouped]),
         Groups(title, sizes, int((~grouped).sum()), noun, options.test, options.alpha),
     )
 
