@@ -28,7 +28,9 @@ export async function shortcutList() {
     build,
     words: { say },
   } = Readfit;
-  const rows = (await chrome.commands.getAll()).map(({ name, shortcut }) =>
+  const commands = await chrome.commands.getAll();
+  commands.sort((a, b) => Number(!a.shortcut) - Number(!b.shortcut));
+  const rows = commands.map(({ name, shortcut }) =>
     build(
       "li",
       {},

@@ -15,6 +15,9 @@ from readfit.browsers.extension import FIREFOX_ID
 ROOT = Path(__file__).parents[2]
 SIZE = (1280, 800)
 FIREFOX_UUID = "0d3b5c1e-7a42-4c19-9e55-3f6a8b2c4d10"
+# Only this computer's own names resolve.
+NO_NETWORK = "--host-resolver-rules=MAP *localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.*"
+OFFLINE_PREFERENCES = ["network.dns.disabled"]
 PATIENCE = int(os.environ.get("READFIT_TEST_PATIENCE", "30"))  # seconds
 
 
@@ -94,7 +97,7 @@ class Chromium(Driver):
             args=[
                 "--window-size={},{}".format(*SIZE),
                 "--screen-info={1920x1080}",
-                "--host-resolver-rules=MAP *localhost 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.*",
+                NO_NETWORK,
                 "--disable-quic",
                 *(loading if extension else []),
                 *options,
@@ -201,8 +204,7 @@ class Firefox(Driver):
         for key, value in {
             "extensions.webextensions.uuids": json.dumps({FIREFOX_ID: FIREFOX_UUID}),
             "extensions.background.idle.timeout": 300_000,
-            # Only this computer's own names resolve.
-            "network.dns.forceResolve": "127.0.0.1",
+            **dict.fromkeys(OFFLINE_PREFERENCES, True),
             "network.proxy.type": 0,
             **(preferences or {}),
         }.items():

@@ -30,10 +30,12 @@ def build_extension(flavour, folder, home, port):
 
 
 def launch(name, folder, home, port, **options):
-    """A browser with the extension, on the welcome page that opens by itself."""
-    kind = DRIVERS[name]
-    extension = build_extension(kind.flavour, folder / "extension", home, port)
-    browser = kind(extension, folder / "profile", **options)
+    extension = build_extension(DRIVERS[name].flavour, folder / "extension", home, port)
+    return welcomed(DRIVERS[name](extension, folder / "profile", **options))
+
+
+def welcomed(browser):
+    """The browser, on the welcome page that opens by itself."""
     try:
         tabs = wait_for(
             lambda: [tab for tab, url in browser.tabs().items() if url.endswith("welcome.html")],

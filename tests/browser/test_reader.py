@@ -64,7 +64,9 @@ def test_a_proposal_is_in_the_readers_look_and_leaves_the_focus_alone(browser, a
     box = proposal(browser)
     look = (box["fontSize"], box["color"], box["backgroundColor"])
     assert look == ("24px", "rgb(255, 255, 0)", "rgb(0, 0, 0)")
-    wait_for(lambda: "24 pixels" in surfaces(browser, "[role=status]")[0]["text"], "an announcement")
+    wait_for(
+        lambda: "24 pixels" in surfaces(browser, "[role=status]")[0]["text"], "an announcement"
+    )
     assert browser.js("() => document.querySelector('readfit-ui').shadowRoot") is None
 
     choose(browser, "Preview")
@@ -223,6 +225,8 @@ def test_zoom_counts_towards_the_size_and_is_evidence_but_no_new_display(browser
         browser.open(article("zoomed"))
         browser.wait("() => devicePixelRatio === 2")
         expect_size(browser, "#first", 12)
-        assert len(browser.background("() => chrome.storage.local.get('displays')")["displays"]) == 1
+        assert (
+            len(browser.background("() => chrome.storage.local.get('displays')")["displays"]) == 1
+        )
     finally:
         browser.zoom(0)

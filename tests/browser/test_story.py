@@ -38,7 +38,9 @@ def tell_the_story(browser, companion, sites, paragraph, look=lambda step: None)
     assert surfaces(browser, ".proposal") == []
     look("automatic")
     page = open_panel(browser)
-    browser.wait("() => /at least 18 pixels. \\w/.test(document.querySelector('#changes').innerText)")
+    browser.wait(
+        "() => /at least 18 pixels. \\w/.test(document.querySelector('#changes').innerText)"
+    )
     look("panel")
     browser.close_tab(then=page)
 
