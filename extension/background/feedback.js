@@ -3,6 +3,7 @@ import { recall, remember } from "./database.js";
 import { deviceOf, knownDisplays, noteDisplay } from "./displays.js";
 import { discard, enqueue, waiting } from "./outbox.js";
 import { cachePolicy, publish } from "./policy-cache.js";
+import { recordAdaptations } from "./recording.js";
 import { mayStore, siteOf } from "./sender.js";
 import { onSync, sync } from "./sync.js";
 
@@ -35,6 +36,7 @@ export const handlers = {
     const display = (Readfit.display.find(displays, size) ?? displays[0])?.id;
     if (!display || !(await mayStore(sender))) return false;
     const table = await Readfit.characteristics();
+    void recordAdaptations(reports, sender);
     const time = new Date().toISOString();
     await enqueue(
       "feedback",

@@ -10,6 +10,8 @@ import * as fonts from "./fonts.js";
 import * as menus from "./menus.js";
 import * as pageSupport from "./page-support.js";
 import { publish } from "./policy-cache.js";
+import * as recording from "./recording.js";
+import { recordingSettings } from "./recording-settings.js";
 import { sync } from "./sync.js";
 import * as tabs from "./tabs.js";
 import * as welcome from "./welcome.js";
@@ -18,7 +20,7 @@ import * as welcome from "./welcome.js";
  * Content scripts may call a module's `handlers`. Its `pageHandlers` are for the extension's pages.
  * @type {{handlers?: Handlers, pageHandlers?: Handlers}[]}
  */
-const MODULES = [feedback, fonts, menus, pageSupport, tabs, welcome];
+const MODULES = [feedback, fonts, menus, pageSupport, recording, tabs, welcome];
 
 chrome.runtime.onMessage.addListener((message, sender, respond) => {
   const ownPage = sender.url?.startsWith(chrome.runtime.getURL(""));
@@ -34,18 +36,22 @@ chrome.runtime.onMessage.addListener((message, sender, respond) => {
   return true;
 });
 
-async function showGuestBadge() {
+async function showBadge() {
   const { guest } = await chrome.storage.local.get("guest");
-  await chrome.action.setBadgeText({ text: guest ? Readfit.words.say("badgeOff") : "" });
+  const { on, paused } = await recordingSettings();
+  const badge = guest ? "badgeOff" : on && !paused && "badgeRecording";
+  await chrome.action.setBadgeText({ text: badge ? Readfit.words.say(badge) : "" });
 }
 
 async function begin() {
   await chrome.alarms.create("sync", { periodInMinutes: 1 });
   await navigator.locks.request("menu", buildMenu);
-  await Promise.all([publish(), showGuestBadge(), welcome.welcomeIfUnpaired(), sync()]);
+  await Promise.all([publish(), showBadge(), welcome.welcomeIfUnpaired(), sync()]);
 }
 
 chrome.runtime.onInstalled.addListener(() => Promise.all([begin(), tabs.reachOpenTabs()]));
 chrome.runtime.onStartup.addListener(begin);
 chrome.alarms.onAlarm.addListener(({ name }) => name === "sync" && sync());
-chrome.storage.local.onChanged.addListener((changes) => "guest" in changes && showGuestBadge());
+chrome.storage.local.onChanged.addListener(
+  (changes) => (changes.guest || changes.recording) && showBadge(),
+);

@@ -2,6 +2,7 @@
 import { ask, find, shortcutList } from "../page.js";
 import "./menus.js";
 import "./page-state.js";
+import "./recording.js";
 import { inOwnTab, tab } from "./tab.js";
 
 const { say } = Readfit.words;
