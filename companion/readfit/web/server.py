@@ -13,6 +13,7 @@ from readfit.errors import ReadfitError
 from readfit.links import HOST
 from readfit.preferences.store import ProfileStore
 from readfit.preferences.sync import keep_syncing
+from readfit.traces.store import TraceStore
 from readfit.web.app import create_app
 from readfit.web.dashboard.shell import UPLOAD_LIMIT
 
@@ -38,15 +39,16 @@ def bind(home: Path, port: int) -> BaseWSGIServer | MultiSocketServer:
             f"Readfit cannot listen on port {port}: {cause}. Choose another with --port."
         ) from error
     profile = app.extensions["readfit"].profile
-    threading.Thread(target=_keep_house, args=[profile], daemon=True).start()
+    threading.Thread(target=_keep_house, args=[profile, TraceStore(home)], daemon=True).start()
     return server
 
 
-def _keep_house(profile: ProfileStore) -> None:
+def _keep_house(profile: ProfileStore, traces: TraceStore) -> None:
     told: set[str] = set()
     while True:
         keep_syncing(profile)
         try:
+            traces.expire()
             notices = set(profile.notices)
         except (ReadfitError, OSError) as error:
             notices = {str(error)}
