@@ -93,7 +93,7 @@ def forget(characteristic: str) -> None:
 @profile.command()
 @click.option("-y", "--yes", is_flag=True, help="Do not ask first.")
 def reset(yes: bool) -> None:
-    """Forget everything that was learned. Browsers stay connected."""
+    """Forget everything that was learned, on synced computers too. Browsers stay connected."""
     if not yes and sys.stdin.isatty() and sys.stdout.isatty():
         click.confirm("Forget everything that Readfit has learned?", abort=True)
     open_store().reset()

@@ -48,6 +48,8 @@ def stylesheet(
             body = " ".join(f"{name}: {value} !important;" for name, value in rule.values.items())
             lines.append(f"{rule.selector} {{ {body} }}")
         lines += ["}"] * len(conditions)
+    if lines and not ebook:  # !important in a layer beats a page's, however specific that is
+        lines = ["@layer readfit {", *lines, "}"]
     return "".join(f"{line}\n" for line in lines)
 
 

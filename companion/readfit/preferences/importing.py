@@ -91,7 +91,7 @@ def adopt(
         learner.meet(device)
         for name, comfort in comforts.items():
             key = PreferenceKey(device.id, name)
-            own = learner.profile.preferences.latest(key)
+            own = learner.profile.own_preference(key)
             if own and (own.pinned or (own.mode and not overrule)):
                 continue
             if not own or (own.comfort, own.mode) != (comfort, "auto"):

@@ -97,6 +97,7 @@ class Learner:
             gesture
             and (gesture.event.kind, gesture.event.site) == (event.kind, event.site)
             and (event.before is None or near(trait, event.before, gesture.event.to))
+            and (event.before is None or event.before != gesture.event.before)
         ):
             gesture = _Gesture(event, event.before, self._known(key), self._site_rule(key, event))
         gesture.event = event
@@ -118,9 +119,9 @@ class Learner:
             own.standing == "insisted" or (own.standing == "superseded" and own.comfort == comfort)
         )
         if not (known.pinned or insisted):
-            objected = (own is not None and own.standing == "own") and (
-                not own.comfort or any(near(trait, gesture.origin, v) for v in own.comfort.values)
-            )
+            # What the reader saw came from this site's own rule, not from the general one.
+            objected = own is not None and own.standing == "own"
+            objected = objected and gesture.origin not in known.comfort.values
             known = evidence.requested(known, change, objected_before=objected)
         self._conclude(key, known)
         self._set_site_rule(key, event, SiteRule(0, comfort, "insisted" if insisted else "own"))
@@ -178,7 +179,7 @@ class Learner:
             self._conclude(key, evidence.declined(known))
         elif event.kind == "ignore" and known.mode == "propose":
             self._note(key, evidence.ignored(known))
-        elif event.kind == "keep" and key in self.profile.preferences.rows:
+        elif event.kind == "keep" and self.profile.own_preference(key):
             self._note(key, evidence.kept(known))
 
     def _conclude(self, key: PreferenceKey, preference: Preference) -> None:
@@ -186,9 +187,6 @@ class Learner:
         if replace(preference, stamp=0, ticks=0) == replace(known, stamp=0, ticks=0):
             return
         table, sites = self.profile.preferences, self.profile.sites
-        if preference is _UNKNOWN and table.rows.get(key, {}).keys() == {self.writer}:
-            table.drop(key, self.writer)  # as if never asked, so that it can still inherit
-            return
         table.put(key, self.writer, replace(preference, stamp=self._stamp(), ticks=0))
         moved = preference.comfort.values != known.comfort.values
         if known.mode == "auto" and preference.mode == "auto" and moved:
@@ -201,7 +199,7 @@ class Learner:
 
     def _note(self, key: PreferenceKey, preference: Preference) -> None:
         table = self.profile.preferences
-        if key in table.rows:
+        if self.profile.own_preference(key):
             table.put(key, table.last_writer(key), replace(preference, ticks=preference.ticks + 1))
         else:
             self._conclude(key, preference)

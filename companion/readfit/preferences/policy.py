@@ -65,7 +65,7 @@ class Policy(msgspec.Struct, frozen=True):
 
 def preference_for(profile: Profile, device: str, characteristic: str) -> Preference | None:
     """The device's own preference, or else a start taken from the device most like it."""
-    if own := profile.preferences.latest(PreferenceKey(device, characteristic)):
+    if own := profile.own_preference(PreferenceKey(device, characteristic)):
         return own
     carried = characteristic in CARRIED_OVER
     offers = [

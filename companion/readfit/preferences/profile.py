@@ -158,6 +158,11 @@ class Profile:
         """The paper's `w`."""
         return sum(t.rewards - t.punishments for t in self.ledger.rows.get(key, {}).values())
 
+    def own_preference(self, key: PreferenceKey) -> Preference | None:
+        """None also where a first request was taken back, which leaves a blank record."""
+        found = self.preferences.latest(key)
+        return found if found and (found.comfort or found.confidence) else None
+
     def last_stamp(self) -> int:
         records = (*self.ledger, *self.preferences, *self.sites)
         stamps = (record.stamp for _, _, record in records)

@@ -137,11 +137,9 @@ class ProfileStore:
         self.forget(EVERYTHING)
 
     def erase(self) -> None:
-        """Delete the profile, its backup, damaged copies, and this computer's sync file."""
-        from readfit.preferences.sync import stop_syncing  # which is built on this module
-
+        """Delete the profile, its backup and damaged copies. See also `readfit.erasure`."""
         with self._locked():
-            stop_syncing(self)
+            self.sync_notices = []
             self._file.delete()
             self._loaded = None
 

@@ -64,11 +64,11 @@ def start_syncing(store: ProfileStore, folder: Path, *, with_sites: bool = False
         earlier = sync_settings(store)
         name = earlier.file if earlier else f"readfit-{secrets.token_hex(6)}.xml"
         settings = SyncSettings(str(folder), name, with_sites)
-        result = _sync(store, settings)
+        _publish(store, settings)
         if earlier and earlier.folder != settings.folder:
             earlier.own_file.unlink(missing_ok=True)
         replace_file(store.home / "sync.json", msgspec.json.encode(settings))
-    return result
+    return _sync(store, settings)
 
 
 def keep_syncing(store: ProfileStore) -> SyncResult | None:
@@ -83,9 +83,10 @@ def keep_syncing(store: ProfileStore) -> SyncResult | None:
 
 def stop_syncing(store: ProfileStore) -> None:
     """Take this computer's file out of the folder, and forget the folder."""
-    if settings := sync_settings(store):
-        settings.own_file.unlink(missing_ok=True)
+    settings = sync_settings(store)
     (store.home / "sync.json").unlink(missing_ok=True)
+    if settings:
+        settings.own_file.unlink(missing_ok=True)
     store.sync_notices = []
 
 
@@ -100,11 +101,20 @@ def _sync(store: ProfileStore, settings: SyncSettings) -> SyncResult:
             copies.append(read_profile(parse_xml(read_limited(path)))[0])
         except (OSError, ReadfitError) as error:
             notices.append(f"Skipped {path.name}, which may still be arriving. {error}")
-    changed = bool(copies) and store.merge(*copies)
+    changed = False
+    with store.reading():
+        if sync_settings(store) == settings:  # the reader may have erased everything meanwhile
+            changed = bool(copies) and store.merge(*copies)
+            _publish(store, settings)
+            store.sync_notices = notices
+    return SyncResult(settings.folder, len(copies), changed, tuple(notices))
+
+
+def _publish(store: ProfileStore, settings: SyncSettings) -> None:
+    own = settings.own_file
     with store.reading() as profile:
-        shared = shareable(profile, with_sites=settings.with_sites, with_resets=True)
-        content = write_profile(shared)
+        content = write_profile(
+            shareable(profile, with_sites=settings.with_sites, with_resets=True)
+        )
         if not own.exists() or own.read_bytes() != content:
             replace_file(own, content)
-    store.sync_notices = notices
-    return SyncResult(settings.folder, len(copies), changed, tuple(notices))

@@ -1,0 +1,86 @@
+import pytest
+
+from readfit.erasure import erase_everything
+from readfit.preferences.exports.formats import export
+from readfit.preferences.sync import keep_syncing, start_syncing
+from tests.preferences.clients import TABLET, Client
+
+
+@pytest.fixture
+def folder(tmp_path):
+    return tmp_path / "synced"
+
+
+@pytest.fixture
+def other(client, folder, tmp_path):
+    """A second computer, which has met the first through the folder."""
+    second = Client(tmp_path / "second", TABLET)
+    client.teach()
+    start_syncing(client.store, folder)
+    start_syncing(second.store, folder)
+    return second
+
+
+def test_computers_converge_and_each_writes_only_its_own_file(client, other, folder):
+    other.teach(1.2, 1.6, "line_height")
+    before = {path: path.read_bytes() for path in folder.iterdir()}
+    keep_syncing(other.store)
+    assert sorted(path.read_bytes() == old for path, old in before.items()) == [False, True]
+    assert keep_syncing(client.store).changed
+    assert export(client.store) == export(other.store)
+    assert (other.rule()["min"], client.rule("line_height")["min"]) == (18, 1.6)
+    assert not keep_syncing(other.store).changed
+
+
+def test_site_names_reach_the_folder_only_when_asked(client, other, folder):
+    assert not any(b".example" in path.read_bytes() for path in folder.iterdir())
+    start_syncing(client.store, folder, with_sites=True)
+    keep_syncing(other.store)
+    assert "first.example" in other.store.policy("1").sites
+
+
+def test_a_new_computer_erases_nothing_even_after_a_reset(client, other, folder, tmp_path):
+    third = Client(tmp_path / "third")
+    third.teach(1, 2, "line_height")
+    third.store.reset()
+    start_syncing(third.store, folder)
+    keep_syncing(client.store)
+    assert client.rule() == {"mode": "auto", "min": 18}
+
+
+def test_reading_on_elsewhere_does_not_undo_a_forgetting_but_asking_again_does(client, other):
+    other.store.forget("font_size")
+    client.send("keep", None, 12, 18, times=5)
+    for one in (client, other, client):
+        keep_syncing(one.store)
+    assert client.rule() is other.rule() is None
+    client.teach(12, 22)
+    for one in (client, other):
+        keep_syncing(one.store)
+    assert other.rule()["min"] == 22
+
+
+def test_a_half_copied_file_is_skipped_with_a_notice_until_it_is_whole(client, other, folder):
+    other.teach(1.2, 1.6, "line_height")
+    whole = export(other.store)
+    (folder / "readfit-third.xml").write_bytes(whole[:-40])
+    keep_syncing(client.store)
+    assert client.rule("line_height") is None
+    assert "readfit-third.xml" in client.store.notices[0]
+    (folder / "readfit-third.xml").write_bytes(whole)
+    keep_syncing(client.store)
+    assert (client.rule("line_height")["min"], client.store.notices) == (1.6, [])
+
+
+def test_a_folder_that_has_gone_is_a_notice(client, other, folder):
+    folder.rename(folder.with_name("unplugged"))
+    assert keep_syncing(client.store) is None
+    assert "not there" in client.store.notices[0]
+
+
+def test_erasing_takes_backups_and_this_computers_sync_file(client, other, folder, home):
+    (home / "profile.damaged-1.xml").write_text("first.example")
+    erase_everything(home)
+    assert keep_syncing(client.store) is None
+    assert (client.store.devices(), len(list(folder.iterdir()))) == ([], 1)
+    assert not any(b"first.example" in p.read_bytes() for p in home.rglob("*") if p.is_file())
