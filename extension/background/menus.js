@@ -1,6 +1,7 @@
 // Menu shortcuts: passes clicks and choices to the companion, and caches its ranking for each site.
 import "../content/menus/empty.js";
 import { reach } from "./companion.js";
+import { offerScripts } from "./optional-scripts.js";
 import { discard, enqueue, waiting } from "./outbox.js";
 import { mayStore, siteOf } from "./sender.js";
 import { onSync, sync } from "./sync.js";
@@ -8,7 +9,6 @@ import { onSync, sync } from "./sync.js";
 const FILES = ["empty", "finder", "links", "reorder", "block", "palette", "main"].map(
   (name) => `content/menus/${name}.js`,
 );
-const MATCHES = ["http://*/*", "https://*/*", "file:///*"];
 const PREFIX = "menus:";
 const BATCH = 200;
 // After this the block shows the cached ranking. The page itself never waits.
@@ -106,28 +106,4 @@ onSync(async (link) => {
   } while ((batch = await waiting("menus", BATCH)).length);
 });
 
-/** Pages get the scripts only while the feature is on, so that other page loads pay nothing. */
-const register = () =>
-  navigator.locks.request("menus-scripts", async () => {
-    const ids = ["menus"];
-    const registered = (await chrome.scripting.getRegisteredContentScripts({ ids })).length > 0;
-    if (registered === (await isOn())) return;
-    if (registered) return chrome.scripting.unregisterContentScripts({ ids });
-    await chrome.scripting.registerContentScripts([
-      { id: "menus", js: ["shared/scope.js", ...FILES], matches: MATCHES, runAt: "document_start" },
-    ]);
-    const tabs = await chrome.tabs.query({ url: MATCHES });
-    void Promise.allSettled(
-      tabs.map(async ({ id: tabId = 0 }) => {
-        const [{ result: lacking }] = await chrome.scripting.executeScript({
-          target: { tabId },
-          func: () => Boolean(Readfit.view && !Readfit.findMenus),
-        });
-        if (lacking) await chrome.scripting.executeScript({ target: { tabId }, files: FILES });
-      }),
-    );
-  });
-
-local.onChanged.addListener((changes) => "menus" in changes && register());
-chrome.runtime.onInstalled.addListener(register);
-chrome.runtime.onStartup.addListener(register);
+offerScripts({ id: "menus", files: FILES, provides: "findMenus", isOn });

@@ -39,7 +39,7 @@ def test_a_new_item_starts_in_the_middle_and_sinks_if_nobody_wants_it():
     places = [
         menu.rank("ann", [*ITEMS, "new"], WEEK * weeks).items.index("new") for weeks in (1, 4, 6)
     ]
-    assert places == [1, 3, 5]
+    assert places == [2, 3, 5]
 
 
 def test_an_item_is_shared_only_once_enough_distinct_people_have_used_it():

@@ -10,6 +10,7 @@ from readfit.menus.life import WEEK, Life
 from readfit.menus.models import MODELS, AccessRank, Gravity, Sanction
 from readfit.menus.models.blend import BUDGET
 from readfit.menus.models.model import DAY, HOUR, Moment
+from readfit.menus.site import MenuEvent, Site
 from readfit.menus.slots import ranked, refill
 from readfit.menus.visitor import MAX_ITEMS, Visitor
 
@@ -139,6 +140,17 @@ def test_interest_rises_levels_off_and_fades_at_any_scale(per_week):
     assert set(stages[8 * per_week :]) == {"steady"}
     assert life.height == pytest.approx(per_week, rel=0.1)
     assert {life.trend(time + weeks * WEEK).stage for weeks in (2, 10, 5000)} == {"fading"}
+
+
+def test_a_drawn_curve_equals_the_sum_over_every_click():
+    times, site = [time for time, _ in random_clicks(120, items=1)], Site()
+    for time in times:
+        site.apply(MenuEvent("example.org", "click", "/a", time=time))
+    now = times[-1] + 2.5 * WEEK
+    for weeks_ago, height in site.curve(now, "/a").heights:
+        ages = [(now - time) / WEEK - weeks_ago for time in times]
+        expected = sum(age * math.exp(-age) for age in ages if age > 0)
+        assert height == pytest.approx(expected, abs=0.006)
 
 
 def test_surviving_shortcuts_keep_their_slots():

@@ -1,5 +1,7 @@
 import json
 import random
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 
 import pytest
 from click.testing import CliRunner
@@ -56,6 +58,13 @@ def test_shared_counts_predict_a_route_that_others_took_within_the_same_menu():
     assert hit1(EventLog.of(traces, time), audience=1) > 0.45
     assert hit1(EventLog.of(traces, time), audience=2) == 0
     assert hit1(EventLog.of(traces, time, panel=["x"] * 20 + ["y"] * 20), audience=1) == 0
+
+
+def test_other_processes_give_the_same_accuracy():
+    log = EventLog.of({"ann": random.Random(0).choices("abcdef", k=60)})
+    with ProcessPoolExecutor(1, get_context("spawn")) as pool:
+        apart, here = (replay_menus(log, pool=one).to_frame() for one in (pool, None))
+    assert apart["model", "hit3", "churn"].equals(here["model", "hit3", "churn"])
 
 
 def test_a_log_too_short_to_score_is_refused():

@@ -43,7 +43,7 @@ def test_pins_are_always_offered_and_removed_links_never(api, tell):
     for item in ("/mail", "/help", "/news", "/grades", "/mail"):
         tell("click", item)
     shortcuts = ranking(api, here="/library")
-    assert (shortcuts["slots"][0], len(shortcuts["slots"])) == ("/library", 3)
+    assert (shortcuts["slots"][0], len(shortcuts["slots"])) == ("/library", 4)
     assert "/mail" not in shortcuts["slots"] + shortcuts["order"]
 
 

@@ -1,5 +1,7 @@
 """`readfit menus`: compare ranking models on a log."""
 
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
 from typing import TYPE_CHECKING
 
 import click
@@ -12,6 +14,8 @@ from readfit.menus.replay import NAMES, replay_menus
 
 if TYPE_CHECKING:
     from readfit.traces.log import EventLog
+
+EVENTS_WORTH_PROCESSES = 5000
 
 
 @click.group()
@@ -43,8 +47,12 @@ def replay(
 
     The action is the item chosen. If the log covers several menus, name their column with --panel.
     """
-    with working("Replaying") as progress:
-        comparison = replay_menus(log, models or NAMES, margin, audience, progress)
+    with (
+        ProcessPoolExecutor(mp_context=get_context("spawn")) as processes,
+        working("Replaying") as progress,
+    ):
+        pool = processes if len(log) > EVENTS_WORTH_PROCESSES else None
+        comparison = replay_menus(log, models or NAMES, margin, audience, pool, progress)
     if as_json:
         print_json(comparison)
     else:

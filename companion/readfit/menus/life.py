@@ -6,6 +6,7 @@ pace' = −pace / week, height' = (pace − height) / week, and a click adds 1 t
 Both then settle at the clicks per week.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import exp, sqrt
 from typing import Literal
@@ -15,6 +16,7 @@ from msgspec import Struct
 from readfit.menus.models.model import DAY
 
 WEEK = 7 * DAY
+WEEKS_DRAWN = 8
 Stage = Literal["rising", "steady", "fading"]
 
 
@@ -28,6 +30,13 @@ class Life(Struct, frozen=True, array_like=True):
         weeks = max(time - self.time, 0) / WEEK
         kept = exp(-weeks)
         return Life(self.pace * kept + clicks, (self.height + self.pace * weeks) * kept, time)
+
+    def weekly(self, earlier: Sequence[float], time: float) -> list[float]:
+        """Heights as each of the last weeks began, given those up to this curve's own time."""
+        last = int(time // WEEK)
+        weeks = range(max(int(self.time // WEEK), last - WEEKS_DRAWN) + 1, last + 1)
+        heights = (round(self.at(week * WEEK).height, 2) for week in weeks)
+        return [*[0.0] * WEEKS_DRAWN, *earlier, *heights][-WEEKS_DRAWN:]
 
     def trend(self, time: float) -> "Trend":
         now = self.at(time)

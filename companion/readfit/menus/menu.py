@@ -6,6 +6,7 @@ from contextlib import AbstractContextManager
 from copy import deepcopy
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import filterfalse
 from pathlib import Path
 
 from msgspec import Struct
@@ -101,22 +102,24 @@ class Menu:
         with self._store.transaction():
             state = self._visitor(visitor)
             roster = self._store.get(Roster, self.name) or Roster()
-            if new := [_checked("item", item) for item in listed if item not in roster.known]:
-                roster.add(new, listed, now)
+            if new := [*filterfalse(roster.known.__contains__, listed)]:
+                roster.add([_checked("item", item) for item in new], listed, now)
                 self._store.put(roster, self.name)
             hints = self._crowd().hints(state, now, self._audience) if self._audience else []
             scores = state.scores(now, current, hints, self._margin)
-            scores = {item: score for item, score in scores.items() if score and item in listed}
+            for item in scores.keys() - listed.keys():
+                del scores[item]
             if roster.arrived:
                 untried = listed.keys() - state.lives.keys() - {current}
                 scores |= roster.head_starts(untried, scores, now)
             before = (self._store.get(Slots, self.name, visitor) or Slots()).items
-            slots = refill(before, listed, scores, top, self._margin)
+            order = ranked(listed, scores)
+            contenders = dict.fromkeys([*order[:top], *filter(listed.__contains__, before)])
+            slots = refill(before, contenders, scores, top, self._margin)
             if slots != before and state.clicks:  # someone who only looks leaves no record
                 self._store.put(Slots(slots), self.name, visitor)
-        total = sum(scores.values())
-        order = ranked(listed, scores)
-        shares = {item: scores[item] / total for item in order[: len(scores)]}
+        total = sum(scores.values()) or 1
+        shares = {item: score / total for item, score in scores.items()}
         return Ranking([*slots], order, shares)
 
     def trends(self, visitor: str | None = None, time: Time = None) -> Trends:

@@ -2,8 +2,11 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from concurrent.futures import Executor
 from copy import deepcopy
 from dataclasses import dataclass
+from functools import partial
+from operator import call
 from statistics import fmean
 from time import process_time
 from typing import TYPE_CHECKING, NamedTuple
@@ -25,7 +28,7 @@ if TYPE_CHECKING:
 MIN_EVENTS = 20
 TOP = 3
 SHARED = "default_shared"
-NAMES = (*MODELS, SHARED)
+NAMES = tuple(dict.fromkeys(["default", SHARED, *MODELS]))
 
 
 class Click(NamedTuple):
@@ -151,14 +154,28 @@ def scored_users(clicks: Iterable[Click]) -> Mapping[str, int]:
     return {user: count for user, count in counts.items() if count >= MIN_EVENTS}
 
 
+def measure(
+    model: AnyModel, clicks: list[Click], users: Iterable[str], margin: float, audience: int | None
+) -> Performance:
+    started = process_time()
+    by_user, visitors = play(clicks, model, margin, audience)
+    seconds = (process_time() - started) / sum(visitor.clicks for visitor in visitors)
+    return Performance(
+        **vars(Accuracy.mean(by_user[user] for user in users)),
+        microseconds_per_click=round(1e6 * seconds, 1),
+        state_bytes=round(fmean(len(msgspec.msgpack.encode(state)) for state in visitors)),
+    )
+
+
 def replay_menus(
     log: "EventLog",
     models: Sequence[str] = NAMES,
     margin: float = 0.0,
     audience: int = DEFAULT_AUDIENCE,
+    pool: Executor | None = None,
     progress: Callable[[str, float], None] = lambda step, done: None,
 ) -> Comparison:
-    """Compare `models` on a log, averaging over users. docs/menus.md gives the protocol."""
+    """Compare `models` on a log, side by side in a `pool` if given. docs/menus.md has the rules."""
     check_settings(margin, audience)
     chosen = {name: model_named("default" if name == SHARED else name) for name in models}
     everyone = clicks_of(log)
@@ -168,19 +185,16 @@ def replay_menus(
             f"No user has the {MIN_EVENTS} clicks that a replay needs, immediate repeats aside."
         )
     own = [click for click in everyone if click.user in users]
+    # Brief visitors are not scored, but a real site would share their clicks too.
+    jobs = [
+        partial(measure, model, everyone, users, margin, audience)
+        if name == SHARED
+        else partial(measure, model, own, users, margin, None)
+        for name, model in chosen.items()
+    ]
     results: dict[str, Performance] = {}
-    for name, model in chosen.items():
-        progress(f"Replaying {name}", len(results) / len(models))
-        started = process_time()
-        # Brief visitors are not scored, but a real site would share their clicks too.
-        clicks = everyone if name == SHARED else own
-        by_user, visitors = play(clicks, model, margin, audience if name == SHARED else None)
-        results[name] = Performance(
-            **vars(Accuracy.mean(by_user[user] for user in users)),
-            microseconds_per_click=round(
-                1e6 * (process_time() - started) / sum(visitor.clicks for visitor in visitors), 1
-            ),
-            state_bytes=round(fmean(len(msgspec.msgpack.encode(state)) for state in visitors)),
-        )
+    for name, result in zip(chosen, (pool.map if pool else map)(call, jobs), strict=True):
+        results[name] = result
+        progress("Replaying", len(results) / len(jobs))
     left_out = len(log.user.names) - len(users)
     return Comparison(results, len(users), sum(users.values()), left_out, margin, audience)

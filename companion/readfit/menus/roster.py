@@ -30,9 +30,9 @@ class Roster(Struct, array_like=True):
             self.arrived.pop(item, None)
 
     def head_starts(self, untried: Collection[str], scores: Scores, time: float) -> Scores:
-        """Scores for newcomers: each starts just above the median item, and halves every week."""
+        """Scores for newcomers: each starts just after the median item, and halves every week."""
         ages = {item: max(time - then, 0) for item, then in self.arrived.items() if item in untried}
-        start = 1.01 * median_low(scores.values()) if scores else 1.0
+        start = 0.99 * median_low(scores.values()) if scores else 1.0
         return {
             item: scores.get(item, 0) + start * 0.5 ** (age / WEEK)
             for item, age in ages.items()

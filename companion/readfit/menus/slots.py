@@ -1,6 +1,7 @@
 """From scores to a few shortcuts that stay where the hand and eye expect them."""
 
 from collections.abc import Collection, Iterable, Sequence
+from itertools import filterfalse
 
 from readfit.errors import ReadfitError
 from readfit.menus.models.model import Scores
@@ -23,7 +24,7 @@ def ranked(
         scores = scores | {item: scores.get(item, 0) + bonus for item in shown}
     items = list(items)
     scored = sorted(filter(scores.get, items), key=scores.__getitem__, reverse=True)
-    return scored + [item for item in items if not scores.get(item)]
+    return [*scored, *filterfalse(scores.get, items)]
 
 
 def refill(

@@ -20,6 +20,7 @@ SCHEMA = """
         menu TEXT, kind TEXT, name TEXT, version INTEGER, state BLOB, PRIMARY KEY (menu, name, kind)
     );
 """
+Key = tuple[str, str, str]
 State = TypeVar("State")
 
 
@@ -30,8 +31,8 @@ class StateStore:
         self._path = path or ":memory:"
         self._sync = "FULL" if survive_power_cuts else "NORMAL"
         self._lock = RLock()
-        self._cache: dict[tuple[str, str, str], object] = {}
-        self._changed: dict[tuple[str, str, str], object] = {}
+        self._cache: dict[Key, object] = {}
+        self._changed: dict[Key, object] = {}
         self._seen_version = None
         self._erased = False
 
@@ -68,7 +69,7 @@ class StateStore:
 
     def get(self, kind: type[State], menu: str, name: str = "") -> State | None:
         key = (menu, kind.__name__, name)
-        if (state := self._changed.get(key) or self._cache.pop(key, None)) is None:
+        if (state := self._changed.get(key) or self._cache.get(key)) is None:
             row = self._database.execute(
                 "SELECT version, state FROM menu_states WHERE (menu, kind, name) = (?, ?, ?)", key
             ).fetchone()
@@ -77,14 +78,12 @@ class StateStore:
             if row[0] != VERSION:
                 raise ReadfitError(f"{self._path} was written by another version of Readfit.")
             state = msgspec.msgpack.decode(row[1], type=kind)
-        self._cache[key] = state
-        if len(self._cache) > CACHED:
-            del self._cache[next(iter(self._cache))]
+        self._keep(key, state)
         return cast(State, state)
 
     def put(self, state: object, menu: str, name: str = "") -> None:
         key = (menu, type(state).__name__, name)
-        self._cache.pop(key, None)
+        self._keep(key, state)
         self._changed[key] = state
         if len(self._changed) > 16 * CACHED:
             self._flush()
@@ -102,6 +101,12 @@ class StateStore:
         self._database.execute(f"DELETE FROM menu_states WHERE {' AND '.join(tests) or 1}", given)
         self._cache.clear()
         self._erased = True
+
+    def _keep(self, key: Key, state: object) -> None:
+        self._cache.pop(key, None)
+        self._cache[key] = state
+        if len(self._cache) > CACHED:
+            del self._cache[next(iter(self._cache))]
 
     def _flush(self) -> None:
         for key, state in self._changed.items():

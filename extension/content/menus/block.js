@@ -1,4 +1,4 @@
-// The small block of shortcuts. It lies over a corner, so the page's layout stays as it is.
+// The small block of shortcuts. It lies over the bottom edge, so the page's layout stays as it is.
 Readfit.showShortcuts = async ({ links, shortcuts, follow }, openPalette) => {
   const {
     build,

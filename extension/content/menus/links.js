@@ -6,8 +6,8 @@
   const SCHEMES = ["http:", "https:", location.protocol];
   const HOST = location.host;
   const OPENS_A_LIST = "[aria-expanded], [aria-haspopup]:not([aria-haspopup=false])";
-  // What session keys and signed addresses look like: a long run of letters and digits, or a UUID.
-  const OPAQUE = /(?=[a-z]*\d)[a-z\d]{16,}|[\da-f]{8}(-[\da-f]{4}){3}/i;
+  // What session keys and signed addresses look like: a long run with capitals or digits, or a UUID.
+  const OPAQUE = /(?=[\w-]*[A-Z])[\w-]{16,}|(?=[a-z]*\d)[a-z\d]{16,}|[\da-f]{8}(-[\da-f]{4}){3}/;
 
   /** @param {Node} node @returns {string} */
   function textOf(node) {
@@ -74,10 +74,13 @@
 
   Readfit.linkContext = ({ id, href, element, menu }) => {
     if (id.startsWith("//")) return new URL(href).hostname;
-    const above = element.closest("li")?.parentElement?.closest("li");
-    const parent =
-      above && menu.contains(above) && above.querySelector("a, button, summary, label");
-    return parent && parent !== element ? labelOf(parent) : "";
+    const list = element.closest("li")?.parentElement;
+    const above = list?.closest("li");
+    // Some sites put a nested list in an entry of its own, after the entry that names it.
+    const parent = [above, above?.previousElementSibling]
+      .map((entry) => entry?.querySelector("a, button, summary, label"))
+      .find((one) => one && menu.contains(one) && !list?.contains(one));
+    return parent ? labelOf(parent) : "";
   };
 
   Readfit.menuLinks = (root) => {

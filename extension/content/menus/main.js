@@ -15,6 +15,8 @@
   let palette;
   /** The keys pressed while the palette is opening. @type {KeyboardEvent[] | undefined} */
   let early;
+  /** The last choice made in the open palette. @type {Promise<unknown> | undefined} */
+  let choice;
 
   const active = () => enabled && !Readfit.view.resting() && !page.shortcuts.off;
 
@@ -41,8 +43,10 @@
       else if (link.href) location.assign(link.href);
     },
     async tell(event) {
-      const answer = await chrome.runtime.sendMessage({ type: "menus-event", event });
-      if (answer && event.kind !== "click") page.shortcuts = answer;
+      const answer = chrome.runtime.sendMessage({ type: "menus-event", event });
+      if (event.kind === "click") return;
+      choice = answer;
+      page.shortcuts = (await answer) ?? page.shortcuts;
     },
   };
 
@@ -79,11 +83,11 @@
   async function openPalette() {
     if (palette || early || !enabled || Readfit.view.guest) return;
     const pressed = (early = /** @type {KeyboardEvent[]} */ ([]));
-    const before = page.shortcuts;
+    choice = undefined;
     page.links = Readfit.menuLinks();
     palette = await Readfit.openPalette(page, () => {
       palette = undefined;
-      if (page.shortcuts !== before) void show([]);
+      void choice?.then(() => show([]));
     }).finally(() => (early = undefined));
     for (const event of pressed) {
       if (event.key.length === 1) palette?.type(event.key);

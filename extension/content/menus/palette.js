@@ -43,9 +43,16 @@
     ]);
     const { slots, order, reorder, off } = page.shortcuts;
     const byId = Map.groupBy(page.links, ({ id }) => id);
+    const byLabel = Map.groupBy(byId.values(), ([{ label }]) => label);
+    /**
+     * Only a link that leaves the site, or has a namesake, needs more than its label.
+     * @param {MenuLink} link
+     */
+    const context = (link) =>
+      link.id.startsWith("//") || byLabel.get(link.label)?.[1] ? Readfit.linkContext(link) : "";
     const entries = [...new Set([...slots, ...order, ...byId.keys()])]
       .flatMap((id) => byId.get(id)?.[0] ?? [])
-      .map((link) => ({ link, text: fold(`${link.label} ${Readfit.linkContext(link)}`) }));
+      .map((link) => ({ link, text: fold(`${link.label} ${context(link)}`) }));
     /** @type {MenuLink[]} */
     let shown = [];
     let active = 0;
@@ -92,7 +99,7 @@
             onauxclick: (click) => follow(link, click),
           },
           unsearchable(link.label),
-          build("small", {}, unsearchable(Readfit.linkContext(link))),
+          build("small", {}, unsearchable(context(link))),
         ),
         toggle(link, "pin", pinned),
         learnt ? toggle(link, "remove", removed) : "",

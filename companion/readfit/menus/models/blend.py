@@ -53,10 +53,11 @@ class Blend(Model):
         # Items that will stay shown for several clicks must be likely after any of them.
         lean = min(LEAN_PER_MARGIN * moment.margin, MAX_LEAN)
         weights[:2] = weights[0] + lean, weights[1] + lean
-        scores: Scores = {}
-        for row, factor in zip(rows, map(mul, weights, scales), strict=True):
+        (longest, scale), *others = zip(rows, map(mul, weights, scales), strict=True)
+        scores = {item: scale * count for item, count in longest.items()}
+        for row, scale in others:
             for item, count in row.items():
-                scores[item] = scores.get(item, 0) + factor * count
+                scores[item] = scores.get(item, 0) + scale * count
         return scores
 
     def drop(self, item: str) -> None:
