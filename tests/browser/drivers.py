@@ -178,6 +178,20 @@ class Chromium(Driver):
             self.tab_id(),
         )
 
+    def allow_private_windows(self):
+        self.new_tab()
+        self.open("chrome://extensions")
+        with self.context.expect_event("serviceworker"):
+            self.js(
+                """async (extensionId) => {
+                    await chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true});
+                    await chrome.developerPrivate.updateExtensionConfiguration(
+                        {extensionId, incognitoAccess: true});
+                }""",
+                self.origin.split("/")[-1],
+            )
+        wait_for(lambda: self.background("() => 'setPolicy' in globalThis"), "the background")
+
     def screenshot(self, path):
         self.page.screenshot(path=path)
 
@@ -346,6 +360,21 @@ class Firefox(Driver):
         with self.driver.context("chrome"):
             held = self._actions().key_down(Keys.ALT).key_down(Keys.SHIFT)
             held.send_keys(keys[-1].lower()).key_up(Keys.SHIFT).key_up(Keys.ALT).perform()
+
+    def allow_private_windows(self):
+        self.new_tab()
+        self.chrome(
+            """async (id) => {
+                const {ExtensionPermissions} =
+                    ChromeUtils.importESModule("resource://gre/modules/ExtensionPermissions.sys.mjs");
+                const permissions = ["internal:privateBrowsingAllowed"];
+                await ExtensionPermissions.add(id, {permissions, origins: []});
+                await (await AddonManager.getAddonByID(id)).reload();
+                await WebExtensionPolicy.getByID(id).readyPromise;
+            }""",
+            FIREFOX_ID,
+        )
+        wait_for(lambda: self.background("() => 'setPolicy' in globalThis"), "the background")
 
     def screenshot(self, path):
         self.driver.save_screenshot(str(path))

@@ -86,3 +86,16 @@ def test_a_second_extension_pairs_by_a_fresh_link_and_obeys_an_erasure(
     expect_size(newcomer, "#first", 12)
     assert companion.call("/policy")["rules"] == []
     assert "secret-site" not in str(newcomer.background("() => chrome.storage.local.get(null)"))
+
+
+def test_the_panel_opens_the_dashboard_which_follows_the_profile(paired, companion, article):
+    companion.run("profile", "starter", "low-vision")
+    paired.open(article("one"))
+    open_panel(paired)
+    paired.click("#dashboard")
+    tabs = wait_for(lambda: [tab for tab, url in paired.tabs().items() if "/dashboard/" in url])
+    paired.switch(tabs[0])
+    rules = {rule["characteristic"]: rule for rule in companion.call("/policy")["rules"]}
+    paired.wait("() => document.readyState === 'complete'")
+    size = paired.js("() => parseFloat(getComputedStyle(document.querySelector('nav a')).fontSize)")
+    assert size >= rules["font_size"]["min"] > 18

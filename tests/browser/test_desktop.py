@@ -66,9 +66,11 @@ class Desk:
         try:
             wait_for(lambda: self.shows("Chromium|Firefox"), "a window", 90)
             yield process
-            self.do("key", "ctrl+shift+w")
+            family = process.children(recursive=True)
+            for child in process.children():
+                child.terminate()  # as when the reader logs out
             wait_for(lambda: not self.shows("Chromium|Firefox"), "the window to close")
-            psutil.wait_procs(process.children(), timeout=30)
+            psutil.wait_procs(family, timeout=3)
         finally:
             for child in process.children(recursive=True):
                 with suppress(psutil.NoSuchProcess):

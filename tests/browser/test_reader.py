@@ -15,6 +15,8 @@ from tests.browser.reader import (
     proposal,
     surfaces,
 )
+from tests.browser.rig import launch
+from tests.live import free_port
 
 LARGE = {"characteristic": "font_size", "min": 24, "reason": "You often ask for this."}
 PROPOSED = {**LARGE, "mode": "propose"}
@@ -230,3 +232,43 @@ def test_zoom_counts_towards_the_size_and_is_evidence_but_no_new_display(browser
         )
     finally:
         browser.zoom(0)
+
+
+def test_staying_with_an_adapted_page_is_evidence_that_names_no_site(browser, article):
+    browser.set_policy([LARGE])
+    browser.open(article("one"))
+    browser.click("#first")
+    assert events(browser, 1) == [("keep", "font_size", 12, 24)]
+    assert "localhost" not in str(outbox(browser))
+
+
+def test_every_suggested_shortcut_is_free_in_this_browser(browser):
+    commands = browser.background("() => chrome.commands.getAll()")
+    given = {command["name"] for command in commands if command["shortcut"]}
+    assert given >= {"_execute_action", "larger", "accept", "undo"}
+
+
+def test_a_private_window_is_adapted_and_leaves_nothing(browser_name, tmp_path, article):
+    browser = launch(browser_name, tmp_path, tmp_path, free_port())
+    try:
+        browser.allow_private_windows()
+        browser.set_policy([{**LARGE, "min": 18}])
+        tab = browser.background(
+            "async (url) => (await chrome.windows.create({url, incognito: true})).tabs[0].id",
+            article("secret-site"),
+        )
+        size = """async (tabId) => (await chrome.scripting.executeScript({target: {tabId},
+            func: () => getComputedStyle(document.querySelector("#first")).fontSize,
+        }).catch(() => [{}]))[0].result"""
+        wait_for(lambda: browser.background(size, tab) == "18px", "the private page to adapt")
+        act = "(tab, order) => chrome.tabs.sendMessage(tab, {type: 'act', wantsState: 1, ...order})"
+        browser.background(
+            act, tab, {"action": "request", "characteristic": "font_size", "value": 30}
+        )
+        wait_for(lambda: browser.background(size, tab) == "30px", "the request")
+        browser.background(act, tab, {"action": "off"})
+        wait_for(lambda: browser.background(size, tab) == "12px", "the switch")
+        assert outbox(browser) == []
+        assert "secret" not in str(browser.background("() => chrome.storage.local.get(null)"))
+    finally:
+        browser.quit()

@@ -132,7 +132,8 @@
           event: { ...event, original: event.from },
         };
       });
-      for (const { rule } of accepted) show(rule);
+      // Copies, which stay for this page even if the companion goes on proposing elsewhere.
+      for (const { rule } of accepted) show({ ...rule });
       if (accepted.length) history.push(accepted);
       void changes.report(accepted.map(({ event, rule }) => ({ event, rule })));
     },
