@@ -104,7 +104,7 @@ interface Font {
   /** The first family of the stack that is there, in lower case. */
   name: string;
   mono: boolean;
-  maths: boolean;
+
   /** Whether the stack begins with one of the page's own fonts. */
   web: boolean;
   /** The mean advance in running text, in em. */
@@ -126,8 +126,8 @@ type Piece = Text | Element;
 interface Spill {
   box: Element;
   axis: "x" | "y";
-  /** Whether the text is cut off, must be scrolled to, or lies outside in plain view. */
-  effect: "cut" | "scroll" | "loose";
+  /** Whether the text is cut off, must be scrolled to, lies outside in view, or is a word in bits. */
+  effect: "cut" | "scroll" | "loose" | "broken";
   /** Each piece, with the share of it that is inside. */
   pieces: Map<Piece, number>;
   /** The fixed element that holds them, if they are off the screen for that reason. */
@@ -178,6 +178,7 @@ interface ReadfitScope {
   glyphs: {
     font(stack: string): Font;
     genus(stack: string): string;
+    isMaths(stack: string): boolean;
     isIcon(text: string, stack: string): boolean;
     /** Drop what was measured. True if any answer given so far is now different. */
     refresh(): boolean;
@@ -214,6 +215,8 @@ interface ReadfitScope {
   sheets: {
     create(): Sheet;
     adopt(root: Root): void;
+    /** Run `work` with the elements' `content-visibility` off. */
+    unlocked<T>(elements: Element[], work: () => T): T;
     selector(attribute: string, value: string): string;
     block(declarations: Declarations): string;
     /** Replace this frame's user-origin sheet. */
@@ -237,6 +240,17 @@ interface ReadfitScope {
     reflows(): boolean;
     forget(): void;
   };
+  wholes: {
+    kind(element: Element, name: string): "editor" | "formula" | undefined;
+    /** Take the run of inline boxes around a symbol in a maths font for a formula. */
+    noticeSymbol(symbol: Element): void;
+    smallest(element: Element, size: number): number;
+  };
+  stream: {
+    /** Add the elements that the parser has made or extended since the last call. */
+    take(into: Element[]): void;
+    forget(): void;
+  };
   traits: {
     blocks: Map<Element, number>;
     rooms: WeakMap<Element, number>;
@@ -251,12 +265,16 @@ interface ReadfitScope {
     apply(elements: Element[]): Element[];
     /** Whether the marks below an element are out of date, judged by a sample. */
     stale(scope: Element): boolean;
+    /** Make sure that marks have taken effect, even against the page's !important. */
+    insist(elements: Element[]): void;
     /** The elements, with those of their ancestors whose marks they would inherit. */
     withAncestors(elements: Iterable<Element>): Set<Element>;
     remove(): void;
   };
   watch: {
     start(): void;
+    /** Follow changes in a subtree while the parser is still at work on the rest. */
+    observe(element: Element): void;
     /** Read the whole document again. */
     reread(): void;
     /** Do what is due now. True if more is left. */
@@ -268,8 +286,8 @@ interface ReadfitScope {
     add(element: Element): void;
     /** The same for an element that may have been restyled, if it turns out that it was. */
     doubt(element: Element): void;
-    /** Look for text that came without notice. */
-    sweep(): void;
+    /** Look for shadow roots, which come without notice. */
+    seekShadows(): void;
     schedule(): void;
     /** Do one slice of work. True if more is left. */
     flush(): boolean;
@@ -278,6 +296,8 @@ interface ReadfitScope {
   geometry: {
     lines(piece: Piece): Edges[];
     isField(node: Node): boolean;
+    /** Whether all its text is one short word, which should not be broken. */
+    isWord(element: Element): boolean;
     holder(piece: Piece): Element;
     /** The padding box, or the viewport for the root. */
     inner(box: Element): Edges;

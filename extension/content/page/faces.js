@@ -12,9 +12,7 @@
         (await chrome.runtime.sendMessage({ type: "page-font", family }))
     );
     return files.map(({ data, weight, style }) => {
-      const text = atob(data);
-      const bytes = new Uint8Array(text.length);
-      for (let i = 0; i < text.length; i++) bytes[i] = text.charCodeAt(i);
+      const bytes = /** @type {any} */ (Uint8Array).fromBase64(data);
       const face = new FontFace(family, bytes, { weight, style });
       document.fonts.add(face);
       return face;

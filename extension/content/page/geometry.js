@@ -1,12 +1,19 @@
 // Where text is on the screen.
 (() => {
   const { tree } = Readfit;
+  // No hyphen, and no script that may break between any two letters.
+  const SHORT_WORD = /^\s*[!-,.-\u052f]{2,10}\s*$/;
   /** @type {Range | undefined} */
   let range;
 
   /** @type {ReadfitScope["geometry"]} */
   const geometry = (Readfit.geometry = {
     isField: (node) => /^(input|select|textarea)$/i.test(node.nodeName),
+
+    isWord: (element) =>
+      element.childElementCount < 2 &&
+      tree.isSmall(element, 3) &&
+      SHORT_WORD.test(element.textContent ?? ""),
 
     holder: (piece) =>
       piece instanceof Element ? piece : (tree.parent(piece) ?? document.documentElement),

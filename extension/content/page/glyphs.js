@@ -47,14 +47,16 @@
       width(`${family}, monospace`, SAMPLE) !== width("monospace", SAMPLE) ||
       width(`${family}, serif`, SAMPLE) !== width("serif", SAMPLE);
     return {
-      // Only the reader's own questions and rules that avoid a face need the name.
+      // Few rules need the name or the advance, and each may load fonts.
       get name() {
         return plain(families.find(isThere) ?? "serif");
       },
       mono: Math.abs(width(stack, "iiii") - width(stack, "MMMM")) < 1,
-      maths: /math/i.test(families[0]) || plain(families[families.length - 1]) === "math",
+
       web: webFaces(plain(families[0])).length > 0,
-      advance: width(stack, SAMPLE) / SAMPLE.length / 100,
+      get advance() {
+        return width(stack, SAMPLE) / SAMPLE.length / 100;
+      },
     };
   }
 
@@ -99,6 +101,8 @@
         if (/\b(cursive|fantasy)$/.test(stack)) return "cursive";
         return hasSerifs(stack) ? "serif" : "sans-serif";
       }),
+
+    isMaths: (stack) => /^[^,]*math|, math$/i.test(stack),
 
     isIcon(text, stack) {
       if (text.length > 80) return false;

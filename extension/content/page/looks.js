@@ -22,9 +22,11 @@
   /** @type {Promise<unknown>} */
   let insisted = Promise.resolve();
 
-  /** The size of the median character outside headings, and the commonest colour. */
-  function mainText() {
-    const body = [...byId.values()].filter((look) => look.chars && !look.heading);
+  /** The size of the median character outside headings, and the commonest colour. @param {number} block */
+  function mainText(block) {
+    const own = [...byId.values()].filter((look) => look.chars && (!block || look.block === block));
+    const body =
+      own.some((look) => !look.heading) || !block ? own.filter((look) => !look.heading) : own;
     /** @param {Look} look */
     const size = (look) => parseFloat(look.css["font-size"]) * look.scale;
     let left = body.reduce((sum, look) => sum + look.chars, 0) / 2;
@@ -136,7 +138,12 @@
       return true;
     },
 
-    setting: (block) => ({ ...page, rules: { ...scopes[0], ...scopes[block] } }),
+    setting: (block) => ({
+      ...page,
+      rules: { ...scopes[0], ...scopes[block] },
+      // A size asked for in one block is meant for that block's own main text.
+      ...(block > 0 && scopes[block]?.font_size && { mainSize: mainText(block).mainSize }),
+    }),
 
     of: (element) => byId.get(element.getAttribute(tree.MARK) ?? ""),
 
@@ -154,7 +161,7 @@
 
     publish() {
       if (byId.size > crowd) prune();
-      const now = { ...mainText(), canvas: canvas() };
+      const now = { ...mainText(0), canvas: canvas() };
       const moved = now.mainSize !== page.mainSize;
       const replan =
         reset || moved || now.mainInk !== page.mainInk || `${now.canvas}` !== `${page.canvas}`;

@@ -48,6 +48,8 @@
   function insist(elements) {
     /** @type {Map<string, boolean>} */
     const verdicts = new Map();
+    /** @type {Element[]} */
+    const found = [];
     for (const element of elements) {
       const look = looks.of(element);
       if (!look?.plan?.changed.length || look.stubborn) continue;
@@ -58,13 +60,64 @@
         : (verdicts.get(kin) ?? resists(element, look));
       if (!inline) verdicts.set(kin, verdict);
       if (!verdict) continue;
+      found.push(element);
       stubborn.add(element);
       element.setAttribute(MARK, looks.intern({ ...look, stubborn: true }).id);
     }
+    if (!found.length) return;
     looks.publish();
     // Chromium applies a user sheet inside shadow roots only to what is marked after it arrives.
-    const hidden = elements.filter((one) => stubborn.has(one) && one.getRootNode() !== document);
+    const hidden = found.filter((one) => one.getRootNode() !== document);
     if (hidden.length) looks.insisted().then(() => tree.lifted(hidden, () => {}));
+  }
+
+  /**
+   * The ancestors with `content-visibility` that keep some of the elements unstyled. Each question
+   * about such an element would style it anew, at ten times the usual cost.
+   * @param {Element[]} elements
+   */
+  function locksAround(elements) {
+    /** @type {Set<Element>[]} */
+    const [seen, locks] = [new Set(), new Set()];
+    for (let i = 0; elements.length > SPREAD && i < elements.length; i += SPREAD) {
+      for (let up = tree.parent(elements[i]); up && !seen.has(up); up = tree.parent(up)) {
+        seen.add(up);
+      }
+    }
+    // Outer ones first, so that nothing inside a lock is asked.
+    for (const element of [...seen].sort((a, b) => (a.compareDocumentPosition(b) & 4 ? -1 : 1))) {
+      const up = tree.parent(element);
+      if (up && !seen.has(up)) seen.delete(element);
+      else if (getComputedStyle(element).contentVisibility === "auto") {
+        locks.add(element);
+        seen.delete(element);
+      }
+    }
+    const names = new Set([...locks].map((lock) => lock.localName));
+    const kin = names.size ? elements.filter((one) => names.has(one.localName)) : [];
+    return [
+      ...locks,
+      ...kin.filter((one) => !locks.has(one) && getComputedStyle(one).contentVisibility === "auto"),
+    ];
+  }
+
+  /** @param {Element[]} elements */
+  function apply(elements) {
+    const all = [...marks.withAncestors(elements)];
+    const before = all.map((element) => element.getAttribute(MARK));
+    if (before.some(Boolean)) {
+      tree.instantly(() => all.forEach((element, i) => before[i] && element.removeAttribute(MARK)));
+    }
+    const locks = locksAround(elements);
+    const found = Readfit.sheets.unlocked(locks, () => read(all, true));
+    tree.instantly(() => {
+      all.forEach((element, i) => found[i] && element.setAttribute(MARK, found[i].id));
+      if (looks.publish()) Readfit.repair.request(document.documentElement);
+    });
+    const changed = all.filter((_, i) => (found[i]?.id ?? null) !== before[i]);
+    // What is locked away is checked when the browser comes to it.
+    insist(locks.length ? changed.slice(0, SPREAD) : changed);
+    return changed;
   }
 
   /** @type {ReadfitScope["marks"]} */
@@ -81,26 +134,17 @@
       return found;
     },
 
-    apply(elements) {
-      const all = [...marks.withAncestors(elements)];
-      const before = all.map((element) => element.getAttribute(MARK));
-      if (before.some(Boolean)) {
-        tree.instantly(() =>
-          all.forEach((element, i) => before[i] && element.removeAttribute(MARK)),
-        );
-      }
-      const found = read(all, true);
-      tree.instantly(() => {
-        all.forEach((element, i) => found[i] && element.setAttribute(MARK, found[i].id));
-        if (looks.publish()) Readfit.repair.request(document.documentElement);
-      });
-      const changed = all.filter((_, i) => (found[i]?.id ?? null) !== before[i]);
-      insist(changed);
-      return changed;
-    },
+    apply,
+    insist,
 
     stale(scope) {
-      const marked = tree.having(MARK, scope);
+      let marked = tree.having(MARK, scope);
+      // What the browser has put off is read again if the rest has changed.
+      const locks = locksAround(marked);
+      if (locks.length) {
+        const locked = new Set(locks.slice(1).flatMap((lock) => tree.having(MARK, lock)));
+        marked = marked.filter((element) => !locked.has(element));
+      }
       const step = Math.ceil(marked.length / SPREAD);
       const kinds = new Set();
       const sample = marked.filter((element, i) => {

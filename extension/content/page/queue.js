@@ -3,6 +3,7 @@
   const { tree, marks, looks } = Readfit;
   // Elements a frame. More than a screenful, and about 30 ms of work.
   const SLICE = 4000;
+  const LARGEST_SLICE = 30_000;
   // Below this many elements, reading them all again is as cheap as taking a sample.
   const FEW = 150;
   // Frames don't come to hidden tabs and frames out of view.
@@ -14,11 +15,11 @@
   let waiting = [];
   /** Custom elements that may yet get a shadow root. @type {WeakRef<Element>[]} */
   let undefinedYet = [];
-  /** The last element that the parser had made at the previous flush. @type {Element | null} */
-  let cursor = null;
+  /** @type {WeakSet<CSSStyleSheet>} */
+  const knownSheets = new WeakSet();
   /** Large elements are not sampled again before this time. */
   let restUntil = 0;
-  let [frame, timer, poll, streaming] = [0, 0, 0, false];
+  let [frame, timer, poll, streaming, begun] = [0, 0, 0, false, false];
 
   /** @type {(set: Set<Element>, element: Element) => boolean} */
   function isUnder(set, element) {
@@ -27,23 +28,11 @@
     return up !== null;
   }
 
-  /** Take what the parser has made since the last frame. Observing it would cost much more. */
-  function stream() {
-    const root = document.documentElement;
-    if (!cursor?.isConnected) tree.collect(root, waiting);
-    else {
-      // The parser may have added text and children to the last element and its ancestors.
-      tree.collect(cursor, waiting);
-      for (let at = cursor; at.parentElement; at = at.parentElement) {
-        const up = at.parentElement;
-        if (!up.hasAttribute(tree.MARK) && !tree.skips(up)) waiting.push(up);
-        if (tree.skips(up)) continue;
-        for (let next = at.nextElementSibling; next; next = next.nextElementSibling) {
-          tree.collect(next, waiting);
-        }
-      }
-    }
-    for (cursor = root; cursor.lastElementChild;) cursor = cursor.lastElementChild;
+  /** Sheets that the parser or the network has added since the last call. */
+  function hasNewSheets() {
+    const fresh = [...document.styleSheets].filter((sheet) => !knownSheets.has(sheet));
+    for (const sheet of fresh) knownSheets.add(sheet);
+    return fresh.length > 0;
   }
 
   function checkUpgrades() {
@@ -95,17 +84,12 @@
       queue.schedule();
     },
 
-    sweep() {
+    seekShadows() {
       const known = new Set(tree.roots());
-      for (const element of document.querySelectorAll(
-        `body:not([${tree.MARK}]), body :not([${tree.MARK}])`,
-      )) {
-        if (tree.skips(element)) continue;
+      for (const element of document.querySelectorAll(":is(div, span):empty")) {
         const root = tree.shadow(element);
-        if (root && !known.has(root)) added.add(element);
-        else if (Readfit.traits.ownText(element)) waiting.push(element);
+        if (root && !known.has(root)) queue.add(element);
       }
-      queue.schedule();
     },
 
     schedule() {
@@ -125,9 +109,13 @@
       const root = document.documentElement;
       const streamed = streaming;
       if (root) {
-        if (!cursor && streaming) [added, doubted].forEach((set) => set.clear());
+        if (hasNewSheets() && begun) queue.doubt(root);
+        // Until something is marked there is nothing to doubt.
+        if (!begun) doubted.clear();
+        if (!begun && streaming) added.clear();
+        begun = true;
         resolveDoubts();
-        if (streaming) stream();
+        if (streaming) Readfit.stream.take(waiting);
         for (const element of added) {
           if (element.isConnected && !isUnder(added, element)) tree.collect(element, waiting);
         }
@@ -135,7 +123,7 @@
       }
       // What the parser made would be laid out twice if any of it were left for later.
       waiting = waiting.filter((element) => element.isConnected);
-      const slice = waiting.splice(0, streamed ? Infinity : SLICE);
+      const slice = waiting.splice(0, streamed ? LARGEST_SLICE : SLICE);
       if (slice.length) {
         tree.roots().forEach(Readfit.sheets.adopt);
         const changed = marks.apply(slice);
@@ -148,12 +136,6 @@
         }
       }
       streaming = document.readyState === "loading";
-      if (streamed && !streaming) cursor = null;
-      // Scripts may have put text behind the cursor.
-      if (streamed && root && (!streaming || tree.isSmall(root, SLICE / 4))) {
-        queue.sweep();
-        if (waiting.length) marks.apply(waiting.splice(0));
-      }
       const more = streaming || waiting.length + added.size + doubted.size > 0;
       if (more) queue.schedule();
       return more;
@@ -164,7 +146,8 @@
       clearTimeout(timer);
       clearTimeout(poll);
       frame = timer = poll = 0;
-      [waiting, undefinedYet, cursor, streaming] = [[], [], null, false];
+      [waiting, undefinedYet, streaming, begun] = [[], [], false, false];
+      Readfit.stream.forget();
       added.clear();
       doubted.clear();
     },

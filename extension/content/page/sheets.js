@@ -2,6 +2,7 @@
 (() => {
   /** @type {CSSStyleSheet[]} */
   const all = [];
+  const UNLOCKED = "data-readfit-unlocked";
   let insisted = "";
   /** @type {Promise<unknown>} */
   let insisting = Promise.resolve();
@@ -38,6 +39,20 @@
       for (const sheet of all) if (!list.includes(sheet)) list.push(sheet);
     },
 
+    unlocked(elements, work) {
+      if (!elements.length) return work();
+      unlocking.write(
+        [`${Readfit.sheets.selector(UNLOCKED, "")}{content-visibility:visible!important}`],
+        "all",
+      );
+      for (const element of elements) element.setAttribute(UNLOCKED, "");
+      try {
+        return work();
+      } finally {
+        for (const element of elements) element.removeAttribute(UNLOCKED);
+      }
+    },
+
     // The ids outweigh a page's own !important rules.
     selector: (attribute, value) => `[${attribute}="${value}"]:not(#_#_#_#_)`,
 
@@ -60,7 +75,9 @@
       for (const list of Readfit.tree.roots().map(adopted)) {
         for (const sheet of all) if (list.includes(sheet)) list.splice(list.indexOf(sheet), 1);
       }
+      unlocking.write([], "all");
       Readfit.sheets.insist("");
     },
   };
+  const unlocking = Readfit.sheets.create();
 })();

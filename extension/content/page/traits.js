@@ -1,6 +1,6 @@
 // Reads what an element looks like, asking the browser only for what the rules in force need.
 (() => {
-  const { tree, glyphs, surfaces } = Readfit;
+  const { tree, glyphs, surfaces, wholes } = Readfit;
   const JOINED = /[\u0600-\u08ff\u0900-\u0dff\u0f00-\u109f\u1780-\u18af\ufb50-\ufdff\ufe70-\ufefc]/;
   const NO_TEXT_BOX = /^(checkbox|radio|range|color|image|hidden)$/;
   const FIELDS = new Set(["input", "textarea", "select"]);
@@ -24,49 +24,18 @@
 
   /** @param {Element} element */
   function ownText(element) {
+    const name = element.localName;
     let text = "";
-    if (element.localName === "slot") {
+    if (name === "slot" || name.includes("-") || element.shadowRoot) {
       for (const node of tree.children(element)) if (node.nodeType === 3) text += node.nodeValue;
-    } else if (!element.firstElementChild && !element.shadowRoot) {
+    } else if (!element.firstElementChild) {
       text = element.textContent ?? "";
     } else {
-      let node = (element.shadowRoot ?? element).firstChild;
-      for (; node; node = node.nextSibling) if (node.nodeType === 3) text += node.nodeValue;
-    }
-    if (element.localName.includes("-") && !element.shadowRoot) {
-      const closed = tree.shadow(element)?.childNodes ?? [];
-      for (const node of closed) if (node.nodeType === 3) text += node.nodeValue;
+      for (let node = element.firstChild; node; node = node.nextSibling) {
+        if (node.nodeType === 3) text += node.nodeValue;
+      }
     }
     return text.trim();
-  }
-
-  /** @type {(element: Element, name: string) => "editor" | "formula" | undefined} */
-  function whole(element, name) {
-    if (name === "math") return "formula";
-    if (name === "body" && document.designMode === "on") return "editor";
-    if (!element.hasAttributes()) return undefined;
-    if (element.hasAttribute("contenteditable")) {
-      return /** @type {HTMLElement} */ (element).isContentEditable ? "editor" : undefined;
-    }
-    if (element.role === "math") return "formula";
-    // Typeset formulas are hidden from screen readers, who get MathML beside them.
-    if (element.ariaHidden !== "true") return undefined;
-    const twins = [element.previousElementSibling, element.nextElementSibling];
-    const typeset = twins.some(
-      (twin) =>
-        (twin?.firstElementChild ?? twin)?.localName === "math" || twin?.localName === "math",
-    );
-    return typeset ? "formula" : undefined;
-  }
-
-  /** @type {(element: Element, size: number) => number} */
-  function smallestIn(element, size) {
-    let smallest = size;
-    for (const inner of [...element.querySelectorAll("*")].slice(0, 300)) {
-      if (!ownText(inner)) continue;
-      smallest = Math.min(smallest, parseFloat(getComputedStyle(inner).fontSize) || size);
-    }
-    return smallest;
   }
 
   /** @type {(element: Element, stack: string) => boolean} */
@@ -168,7 +137,7 @@
         FIELDS.has(name) && !NO_TEXT_BOX.test(/** @type {HTMLInputElement} */ (element).type);
       const text = ownText(element);
       /** @type {Traits["kind"] | undefined} */
-      let kind = whole(element, name);
+      let kind = wholes.kind(element, name);
       if (!kind && (text || field)) kind = "text";
       if (!kind && parent) {
         const bulleted = name === "li" && getComputedStyle(element).listStyleType !== "none";
@@ -227,12 +196,18 @@
           if (lines && !field && /^(block|list-item|flow-root)$/.test(style.display)) {
             traits.prose = text.length > SHORTEST_LINE || holdsLines(element);
           }
-          if (kind !== "text") traits.smallest = smallestIn(element, parseFloat(css["font-size"]));
-          else if (fonts && !field) {
+          if (kind !== "text") {
+            traits.smallest = wholes.smallest(element, parseFloat(css["font-size"]));
+          } else if (fonts && !field) {
             const stack = css["font-family"];
             if (text && glyphs.isIcon(text, stack)) traits.kind = "icon";
             else if (glyphs.font(stack).web && stack !== up.text?.css["font-family"]) {
               traits.iconBeside = drawsIcon(element, stack);
+            }
+          }
+          if (text.length <= 2 && text && !asShown && kind === "text") {
+            if (glyphs.isMaths(css["font-family"] ?? style.fontFamily)) {
+              wholes.noticeSymbol(element);
             }
           }
           const sealed = kind !== "text";

@@ -81,6 +81,11 @@
     collect(element, into) {
       if (tree.skips(element)) return into;
       into.push(element);
+      // The browser has not styled what is folded away. It is read when it unfolds.
+      if (element.localName === "details" && !element.hasAttribute("open")) {
+        const summary = element.querySelector(":scope > summary");
+        return summary ? tree.collect(summary, into) : into;
+      }
       let child = tree.shadow(element)?.firstElementChild;
       for (; child; child = child.nextElementSibling) tree.collect(child, into);
       child = element.firstElementChild;
@@ -104,11 +109,14 @@
     having(attribute, scope) {
       const selector = `[${attribute}]`;
       if (!scope) return tree.roots().flatMap((root) => [...root.querySelectorAll(selector)]);
-      if (shadows.size) return tree.collect(scope, []).filter((one) => one.hasAttribute(attribute));
-      return [
-        ...(scope.hasAttribute(attribute) ? [scope] : []),
-        ...scope.querySelectorAll(selector),
-      ];
+
+      const inner = shadows.size
+        ? tree
+            .roots()
+            .filter((root) => root instanceof ShadowRoot && tree.contains(scope, root.host))
+        : [];
+      const found = [scope, ...inner].flatMap((root) => [...root.querySelectorAll(selector)]);
+      return scope.hasAttribute(attribute) ? [scope, ...found] : found;
     },
 
     instantly(change) {

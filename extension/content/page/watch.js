@@ -9,6 +9,12 @@
   const INTERACTIVE =
     "a, button, summary, label, li, tr, input, select, textarea, [role], [tabindex]";
   const RESIZE_MS = 150;
+  const EVERYTHING = {
+    subtree: true,
+    attributeOldValue: true,
+    childList: true,
+    characterData: true,
+  };
   /** @type {AbortController | undefined} */
   let watching;
   let resizing = 0;
@@ -24,8 +30,7 @@
       ? /** @type {Element} */ (node)
       : (/** @type {ShadowRoot} */ (node).host ?? document.documentElement);
   /** @param {Node} node */
-  const restyleRoot = (node) =>
-    elementOf(node.getRootNode()) && doubt(elementOf(node.getRootNode()));
+  const restyleRoot = (node) => doubt(elementOf(node.getRootNode()));
 
   /** @param {Element} element */
   function doubt(element) {
@@ -42,15 +47,17 @@
     if (value === oldValue) return;
     if (isSheet(element)) restyleRoot(element);
     else if (tree.skips(element)) return;
-    else if (name === "contenteditable") queue.add(element);
-    else if (name === "style") {
+    else if (name === "contenteditable" || name === "open") {
+      queue.add(element);
+      Readfit.repair.request(element);
+    } else if (name === "style") {
       /** @param {RegExp} pattern */
       const differs = (pattern) =>
         `${value?.match(pattern)}` !== `${oldValue?.match(pattern) ?? null}`;
       if (differs(RESTYLING) || (looks.needs.paints && differs(/opacity[^;]*/))) doubt(element);
       else if (differs(SHOWING)) Readfit.repair.request(element);
     } else if (
-      /^(class|id|open|hidden|disabled|dir|lang|size|color|(data|aria)-.*)$/.test(name) ||
+      /^(class|id|hidden|disabled|dir|lang|size|color|(data|aria)-.*)$/.test(name) ||
       element.localName.includes("-") ||
       !element.parentElement ||
       element === document.body
@@ -101,18 +108,15 @@
   function observe(root) {
     if (!watching) return;
     const parsing = root === document && document.readyState === "loading";
-    observer.observe(root, {
-      subtree: true,
-      attributes: true,
-      attributeOldValue: true,
-      childList: !parsing,
-      characterData: !parsing,
-    });
+    observer.observe(root, { ...EVERYTHING, childList: !parsing, characterData: !parsing });
     const options = { capture: true, passive: true, signal: watching.signal };
     root.addEventListener(
       "load",
       ({ target }) => {
-        if (target instanceof Element && isSheet(target)) restyleRoot(target);
+        if (!(target instanceof Element) || !isSheet(target)) return;
+        // The queue knows which of the document's sheets it has seen.
+        if (root === document) queue.schedule();
+        else restyleRoot(target);
       },
       options,
     );
@@ -139,9 +143,10 @@
     root.addEventListener(
       "contentvisibilityautostatechange",
       (event) => {
-        if (!(/** @type {any} */ (event).skipped)) {
-          Readfit.repair.request(/** @type {Element} */ (event.target));
-        }
+        const { skipped, target } = /** @type {any} */ (event);
+        if (skipped) return;
+        Readfit.marks.insist(tree.having(tree.MARK, target));
+        Readfit.repair.request(target);
       },
       options,
     );
@@ -155,7 +160,7 @@
       "readystatechange",
       () => {
         observe(document);
-        if (document.readyState === "complete") queue.sweep();
+        if (document.readyState === "complete") queue.seekShadows();
         // Before the page's own scripts measure anything, so that it is laid out only once.
         else if (
           [...document.querySelectorAll("link[rel=stylesheet]")].every(
@@ -208,6 +213,8 @@
       listen(watching.signal);
       Readfit.outgoing.guard(watching.signal);
     },
+
+    observe: (element) => observer.observe(element, EVERYTHING),
 
     reread() {
       if (document.documentElement) queue.add(document.documentElement);

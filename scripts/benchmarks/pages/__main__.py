@@ -2,9 +2,10 @@
 
 import argparse
 import os
+from collections.abc import Callable
 from pathlib import Path
 
-from scripts.benchmarks.pages import quality
+from scripts.benchmarks.pages import cost, paint, quality, scale
 from scripts.benchmarks.pages.stage import serve
 
 PARTS = ["quality", "paint", "cost", "scale"]
@@ -26,8 +27,11 @@ def main() -> None:
     args = parser.parse_args()
     os.environ["FONTCONFIG_FILE"] = str(args.folder.resolve() / "fonts.conf")
     with serve(args.folder, args.pages, args.dark_reader) as stage:
-        parts = {
+        parts: dict[str, Callable[[str], str]] = {
             "quality": lambda name: quality.run(stage, name, args.settings, args.screenshots),
+            "paint": lambda name: paint.run(stage, name, args.loads),
+            "cost": lambda name: cost.run(stage, name, args.repeats),
+            "scale": lambda name: scale.run(stage, name),
         }
         for part in args.parts:
             for name in args.browsers:

@@ -32,6 +32,7 @@ DARK: Rule = {"characteristic": "colors", "use": "#e8e6e3 on #181a1b"}
 
 QUIET_WINDOW = 0.4  # seconds
 QUIET_SHARE = 0.1
+LONGEST_BUSY = 30
 LONGEST_LOAD = 60
 
 
@@ -125,7 +126,9 @@ def browser_with(contender: str, name: str, stage: Stage) -> Iterator[Browser]:
                 browser.driver.set_script_timeout(5 * LONGEST_LOAD)
                 browser.driver.execute = partial(_past_alerts, browser.driver.execute)
             else:
-                browser.context.set_default_timeout(5000 * LONGEST_LOAD)
+                browser.context.set_default_timeout(1000 * LONGEST_LOAD)
+                # An alert that opens during a navigation stalls it.
+                browser.context.add_init_script("window.alert = () => {}")
             yield browser
         finally:
             browser.quit()
@@ -148,13 +151,14 @@ def _cpu(pid: int) -> float:
 
 def wait_until_quiet(before: dict[int, float] | None = None) -> float:
     """The CPU seconds since `before` of the busiest page's main thread, once it has gone idle."""
-    deadline = time.monotonic() + LONGEST_LOAD
+    start = time.monotonic()
     now = _main_threads()
     while True:
         time.sleep(QUIET_WINDOW)
         last, now = now, _main_threads()
         busiest = max(now[pid] - last.get(pid, now[pid]) for pid in now)
-        if busiest < QUIET_SHARE * QUIET_WINDOW or time.monotonic() > deadline:
+        # A page that animates is never idle, so the bar falls as time passes.
+        if busiest / QUIET_WINDOW < max(QUIET_SHARE, (time.monotonic() - start) / LONGEST_BUSY):
             return max(now[pid] - (before or {}).get(pid, 0) for pid in now)
 
 

@@ -18,9 +18,7 @@
         if (kind === "icon" || kind === "formula" || rules[name]?.use !== values[1]) {
           return undefined;
         }
-        return unasked(traits) && !Readfit.glyphs.font(css["font-family"]).maths
-          ? remedy
-          : undefined;
+        return unasked(traits) && !Readfit.glyphs.isMaths(css["font-family"]) ? remedy : undefined;
       },
       values(traits, element) {
         const found = unasked(traits, element);

@@ -6,7 +6,7 @@
   function objects(rule, { kind, css }) {
     const stack = css["font-family"];
     const font = glyphs.font(stack);
-    if (kind === "icon" || kind === "formula" || font.maths || !rule.use) return false;
+    if (kind === "icon" || kind === "formula" || glyphs.isMaths(stack) || !rule.use) return false;
     if (font.mono !== (rule.characteristic === "code_face")) return false;
     if (rule.avoid) return limits.avoids(rule, font.name, glyphs.genus(stack));
     return stack.split(",")[0].replaceAll('"', "").toLowerCase() !== rule.use;

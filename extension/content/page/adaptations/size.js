@@ -40,7 +40,11 @@
       const grown = Math.ceil(size * factor * 100 - 0.01) / 100;
       const leading = parseFloat(css["line-height"]);
       /** @type {Declarations} */
-      const style = { "font-size": `${grown}px`, "line-height": "normal" };
+      const style = {
+        "font-size": `${grown}px`,
+        "line-height": "normal",
+        "overflow-wrap": "break-word",
+      };
       // A line height above 2 centres a label in its box, and need not grow with it.
       if (leading / size > 2) style["line-height"] = `${round(Math.max(leading, 1.5 * grown))}px`;
       else if (leading >= 0) style["line-height"] = `${Math.round((1000 * leading) / size) / 1000}`;

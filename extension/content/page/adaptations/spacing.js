@@ -15,7 +15,9 @@
     style(traits, { rules }, planned) {
       const { kind, css, joined, room } = traits;
       const font = Readfit.glyphs.font(css["font-family"]);
-      if (kind === "icon" || kind === "formula" || font.maths) return undefined;
+      if (kind === "icon" || kind === "formula" || Readfit.glyphs.isMaths(css["font-family"])) {
+        return undefined;
+      }
       const [letter, word] = [inEm(traits, "letter-spacing"), inEm(traits, "word-spacing")];
       const letters = clamp(letter, rules.letter_spacing);
       // Spaces in monospaced text are as wide as letters, which keeps its columns.
@@ -35,7 +37,7 @@
       if (traits.iconBeside && style["letter-spacing"]) {
         style["&::before,&::after letter-spacing"] = css["letter-spacing"];
       }
-      return Object.keys(style).length ? style : undefined;
+      return Object.keys(style).length ? { ...style, "overflow-wrap": "break-word" } : undefined;
     },
 
     objects: (rule, { joined }) =>

@@ -6,6 +6,7 @@
   const ROOMS = [1, 0.6, 0.3, 0];
   // Text backs off together with this many elements around it, so that a row stays even.
   const NEIGHBOURS = 60;
+  const MANY_COLUMNS = 4;
   const sheet = sheets.create();
   /** The id of each distinct set of declarations. @type {Map<string, string>} */
   const ids = new Map();
@@ -83,9 +84,11 @@
 
   /** Let lines and short rows wrap, and let boxes be narrower than their longest line. @type {Remedy} */
   const wrap = (path, { box }) =>
+    !geometry.isWord(box) &&
     along(path, (style, element) => {
       const wider =
         element !== box &&
+        !geometry.isWord(element) &&
         style.display !== "inline" &&
         !style.display.startsWith("table") &&
         element.getBoundingClientRect().width > (tree.parent(element)?.clientWidth || Infinity) + 1;
@@ -103,12 +106,18 @@
   /** A box too narrow for one word, such as a badge or a label, widens. @type {Remedy} */
   const widen = (path, { box }) => {
     const em = parseFloat(getComputedStyle(path[0]).fontSize);
-    return box.clientWidth < 7 * em && give(box, { "min-width": "min-content" });
+    const word = geometry.isWord(box);
+    const least = word ? "max-content" : "min-content";
+    return (
+      (word || box.clientWidth < 7 * em) && give(box, { "min-width": least, "flex-shrink": "0" })
+    );
   };
 
   /** @type {Remedy} */
   const breakWords = (path, { box }) => {
     const table = path.findLast((element) => element.localName === "table" && element !== box);
+    // Words in many narrow columns would be broken to bits.
+    if (table?.querySelector(`th:nth-child(${MANY_COLUMNS})`)) return false;
     // A table is as wide as all its columns, and not only the one that sticks out.
     if (table) {
       return (
@@ -121,10 +130,13 @@
           true)
       );
     }
-    return along(path, (style, element) => ({
-      ...(element === path[0] && { "word-break": "break-word" }),
-      ...(element !== box && style.minWidth === "auto" && { "min-width": "0" }),
-    }));
+    return (
+      !geometry.isWord(path[0]) &&
+      along(path, (style, element) => ({
+        ...(element === path[0] && { "word-break": "break-word" }),
+        ...(element !== box && style.minWidth === "auto" && { "min-width": "0" }),
+      }))
+    );
   };
 
   /** What cannot wrap, such as a formula or a data table, scrolls in a box of its own. @type {Remedy} */
@@ -168,6 +180,10 @@
       "min-height": given.get(box)?.["min-height"] ?? style.height,
       "max-height": "none",
       "flex-shrink": "0",
+      ...(style.display === "block" &&
+        path.some((one) => one !== box && getComputedStyle(one).float !== "none") && {
+          display: "flow-root",
+        }),
       ...(style.webkitLineClamp !== "none" && { "-webkit-line-clamp": "none" }),
       ...(style.flexBasis !== "auto" &&
         getComputedStyle(tree.parent(box) ?? box).flexDirection === "column" && {
@@ -193,24 +209,25 @@
 
   const REMEDIES = { x: [wrap, widen, breakWords, scrollAcross, wrapRows], y: [grow, scrollDown] };
 
+  /** The largest elements around the pieces that don't hold the floater. @type {(floater: Element, pieces: Set<Piece>) => Element[]} */
+  function blocksBeside(floater, pieces) {
+    const blocks = [...pieces].map((piece) =>
+      pathOf(piece, document.documentElement).findLast(
+        (one) => !tree.contains(one, floater) && getComputedStyle(one).display !== "contents",
+      ),
+    );
+    return [...new Set(blocks)].filter((block) => block !== undefined);
+  }
+
   /** Move what a bar at the top has grown over down by as much. @param {Collision} collision */
   function pushDown({ floater, pieces, height = Infinity }) {
     const box = floater.getBoundingClientRect();
     const growth = Math.ceil(box.height - height);
     if (growth < 1 || box.width < 3 * box.height) return [];
-    const blocks = new Set(
-      [...pieces].map((piece) =>
-        pathOf(piece, document.documentElement).findLast(
-          (element) =>
-            !tree.contains(element, floater) && getComputedStyle(element).display !== "contents",
-        ),
-      ),
-    );
-    return [...blocks].flatMap((block) =>
-      block
-        ? [[block, { "margin-top": `${parseFloat(getComputedStyle(block).marginTop) + growth}px` }]]
-        : [],
-    );
+    return blocksBeside(floater, pieces).map((block) => [
+      block,
+      { "margin-top": `${parseFloat(getComputedStyle(block).marginTop) + growth}px` },
+    ]);
   }
 
   /** A small floater joins the flow, which then makes room for it. @param {Collision} collision */
@@ -233,9 +250,26 @@
     ];
   }
 
+  /** The block under a small floater at its top, such as a copy button, starts lower. @param {Collision} collision */
+  function makeWay({ floater, pieces }) {
+    const { top, bottom } = floater.getBoundingClientRect();
+    return blocksBeside(floater, pieces).flatMap((block) => {
+      const depth = Math.ceil(bottom - block.getBoundingClientRect().top);
+      const atTop =
+        depth > 0 && depth < 2 * (bottom - top) && isShort(floater) && block.clientHeight > 0;
+      return atTop ? [[block, { "padding-top": `${depth}px` }]] : [];
+    });
+  }
+
+  const PARTINGS = [pushDown, anchor, makeWay];
+
   Readfit.fixes = {
     spill(spill) {
       const { box, axis, floater } = spill;
+      if (spill.effect === "broken") {
+        const whole = { "min-width": "max-content", "flex-shrink": "0" };
+        return !advance(box, "broken") && give(box, whole) ? [box] : [];
+      }
       const remedies = REMEDIES[axis];
       /** @type {Element[]} */
       const changed = [];
@@ -265,10 +299,12 @@
       const scopes = [floater, ...[...pieces].map(geometry.holder)];
       // A remedy that did not part them is taken back.
       for (const undo of trials.get(floater)?.splice(0) ?? []) undo();
-      for (let step = advance(floater, "over"); step < 2; step = advance(floater, "over")) {
-        const moves = /** @type {[Element, Declarations][]} */ (
-          [pushDown, anchor][step](collision)
-        );
+      for (
+        let step = advance(floater, "over");
+        step < PARTINGS.length;
+        step = advance(floater, "over")
+      ) {
+        const moves = /** @type {[Element, Declarations][]} */ (PARTINGS[step](collision));
         trials.set(
           floater,
           moves.map(([element, declarations]) => {
@@ -279,18 +315,10 @@
         );
         if (moves.length) return scopes;
       }
-      if (
-        ease(geometry.unit(floater, floater, Infinity)) ||
-        scopes.slice(1).map(ease).includes(true)
-      ) {
-        return scopes;
-      }
-      return scopes
-        .slice(1)
-        .map((scope) => ease(geometry.unit(scope, null, NEIGHBOURS)))
-        .includes(true)
-        ? scopes
-        : [];
+      const small = tree.isSmall(floater, NEIGHBOURS);
+      const others = scopes.slice(1).map((scope) => geometry.unit(scope, null, NEIGHBOURS / 4));
+      const backed = [...(small ? [floater] : []), ...others].map(ease).includes(true);
+      return backed || ease(floater) ? scopes : [];
     },
 
     commit() {

@@ -17,12 +17,37 @@
   let originals = new WeakMap();
   /** @type {WeakMap<Element, number>} */
   let heights = new WeakMap();
+  /** @type {WeakSet<Element>} */
+  let tried = new WeakSet();
   let [timer, requests, restUntil, afresh] = [0, 0, 0, false];
+
+  function forget() {
+    [originals, heights, tried, afresh] = [new WeakMap(), new WeakMap(), new WeakSet(), false];
+  }
 
   /** @type {(piece: Piece, kind: string) => WeakMap<Element, number>} */
   function record(piece, kind) {
     if (!originals.has(piece)) originals.set(piece, {});
     return ((originals.get(piece) ?? {})[kind] ??= new WeakMap());
+  }
+
+  /**
+   * A line too long for its own block is worth wrapping whatever it was like before, which spares
+   * two layouts. If that doesn't help, the original is measured after all.
+   * @param {Spill} spill
+   */
+  function isPlain({ box, axis, effect, pieces }) {
+    if (effect === "broken") return true;
+    if (axis === "y" || tried.has(box) || ![...pieces.values()].some(Boolean)) return false;
+    const plain = [...pieces.keys()].every((piece) => {
+      /** @type {Element | null} */
+      let up = geometry.holder(piece);
+      if (!looks.of(up)?.plan?.changed.length) return false;
+      while (up && up !== box && getComputedStyle(up).display === "inline") up = tree.parent(up);
+      return up === box;
+    });
+    if (plain) tried.add(box);
+    return plain;
   }
 
   /** Measure the faults not met before with the marks around them lifted. @type {(found: Spill[], struck: Collision[]) => void} */
@@ -35,9 +60,11 @@
       while (up && !units.has(up)) up = tree.parent(up);
       if (!up) units.add(geometry.unit(piece, top, CONTEXT));
     };
-    const newSpills = found.filter(({ box, axis, pieces }) =>
-      [...pieces.keys()].some((piece) => !record(piece, axis).has(box)),
-    );
+    const newSpills = found
+      .filter((spill) => !isPlain(spill))
+      .filter(({ box, axis, pieces }) =>
+        [...pieces.keys()].some((piece) => !record(piece, axis).has(box)),
+      );
     const newCollisions = struck.filter(({ floater, pieces }) =>
       [...pieces].some((piece) => !record(piece, "over").has(floater)),
     );
@@ -143,7 +170,7 @@
       const deadline = performance.now() + LONGEST_WAIT_MS;
       let seen = requests;
       const wait = () => {
-        const busy = document.readyState === "loading" || seen !== requests;
+        const busy = document.readyState !== "complete" || seen !== requests;
         seen = requests;
         const time = performance.now();
         if (time < restUntil || (busy && time < deadline)) timer = setTimeout(wait, QUIET_MS / 2);
@@ -169,7 +196,7 @@
           let backed = [];
           tree.instantly(() => (backed = fixes.remove()));
           if (backed.length) marks.apply(backed);
-          [originals, heights, afresh] = [new WeakMap(), new WeakMap(), false];
+          forget();
         }
         if (looks.reflows()) mend([...scopes]);
       });
@@ -186,7 +213,7 @@
       timer = 0;
       scopes.clear();
       fixes.remove();
-      [originals, heights] = [new WeakMap(), new WeakMap()];
+      forget();
     },
   });
 })();

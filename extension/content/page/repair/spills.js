@@ -5,6 +5,8 @@
   // A visible overflow from anything larger is a page-high wrapper, which harms nothing.
   const WRAPPER = 1500;
   const PIECES_PER_BOX = 400;
+  // Boxes narrower than this, in px, are checked for a short word broken over lines.
+  const NARROW = 160;
   const SIDES = /** @type {const} */ ({ x: ["left", "right"], y: ["top", "bottom"] });
 
   /** The element whose overflow applies to the viewport. */
@@ -112,6 +114,8 @@
 
     geometry.pieces(from, enters, (piece) => {
       const share = shareInside(piece, axis, bounds);
+      // Fonts with tall line boxes stick out a little with no ink.
+      if (axis === "y" && effect === "loose" && share > 0.85) return;
       if (share === 1 || (effect === "scroll" && !isRoot && mayScroll(piece, box))) return;
       if (!isHiddenBelow(piece, from, axis)) spill.pieces.set(piece, share);
     });
@@ -138,6 +142,19 @@
       }
     }
     return false;
+  }
+
+  /** @param {Element} box @returns {Spill | null} */
+  function brokenWord(box) {
+    if (!geometry.isWord(box)) return null;
+    /** @type {Spill} */
+    const spill = { box, axis: "x", effect: "broken", pieces: new Map() };
+    geometry.pieces(
+      box,
+      () => true,
+      (piece) => geometry.lines(piece).length > 1 && spill.pieces.set(piece, 0.5),
+    );
+    return spill.pieces.size ? spill : null;
   }
 
   /** A field hides its text without telling. @param {Element} field */
@@ -173,6 +190,7 @@
           spills.push(fieldSpill(box));
           return;
         }
+        if (width < NARROW && height > 30) spills.push(brokenWord(box));
         const { position } = style;
         if (position === "absolute" || position === "fixed") floaters.push(box);
         if (position === "fixed") spills.push(examine(root, "x", box), examine(root, "y", box));
@@ -212,7 +230,10 @@
           return;
         }
         const kind = child && Readfit.looks.of(element)?.kind;
-        if (kind !== "formula" && kind !== "editor") {
+        const name = element.localName;
+        if (name === "details" && !element.hasAttribute("open")) {
+          if (child?.localName === "summary") visit(child);
+        } else if (kind !== "formula" && kind !== "editor" && name !== "pre") {
           for (; child; child = child.nextElementSibling) visit(child);
           for (child = shadow?.firstElementChild ?? null; child; child = child.nextElementSibling) {
             visit(child);
