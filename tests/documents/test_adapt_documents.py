@@ -19,7 +19,8 @@ BOOK = {
     "EPUB/book.opf": '<package xmlns="http://www.idpf.org/2007/opf"><metadata/><manifest>'
     '<item id="one" href="text/part%201.xhtml" media-type="application/xhtml+xml"/>'
     "</manifest></package>",
-    "EPUB/book.css": 'p { font: 12px/1.2 serif } a[href*="<&"] > b { font-size: 24px }',
+    "EPUB/book.css": '@import url("type.css"); @import "book.css";',
+    "EPUB/type.css": 'p { font: 12px/1.2 serif } a[href*="<&"] > b { font-size: 24px }',
     "EPUB/text/part 1.xhtml": CHAPTER,
 }
 

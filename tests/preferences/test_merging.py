@@ -100,7 +100,7 @@ def test_xml_gives_back_the_same_profile_and_is_valid(history):
     profile = merge(*play(history))
     root = parse_xml(write_profile(profile))
     SCHEMA.assertValid(root)
-    assert read_profile(root)[0] == profile
+    assert read_profile(write_profile(profile))[0] == profile
 
 
 @quick
@@ -113,7 +113,7 @@ def test_rewriting_only_changed_lines_agrees_with_the_profile_and_rules_stay_sou
         writer.refresh()
         for rule in general_rules(learner.profile, step[0].id):
             assert rule.comfort.checked(CHARACTERISTICS[rule.characteristic]) == rule.comfort
-    assert read_profile(parse_xml(writer.document()))[0] == learner.profile
+    assert read_profile(writer.document())[0] == learner.profile
 
 
 def test_the_schema_names_every_characteristic():

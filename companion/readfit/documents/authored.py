@@ -1,10 +1,10 @@
 """What a document's own style sheets say about type, so that adapting can keep its structure."""
 
+import posixpath
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any
-from urllib.parse import urljoin
 
 import tinycss2  # type: ignore[import-untyped]
 
@@ -65,7 +65,8 @@ def _read_rules(
         elif rule.lower_at_keyword == "import":
             tokens = [token for token in rule.prelude if token.type != "whitespace"]
             target = getattr(tokens[0], "arguments", tokens) if tokens else []
-            source = urljoin(address, str(getattr(target[0], "value", ""))) if target else address
+            name = str(getattr(target[0], "value", "")) if target else ""
+            source = posixpath.normpath(posixpath.join(posixpath.dirname(address), name))
             if source not in seen and (text := load(source)):
                 seen.add(source)
                 media = (

@@ -31,6 +31,7 @@ _POSTSCRIPT = {
 _PACKAGES = {"atkinson hyperlegible": "atkinson", "dejavu sans": "DejaVuSans"}
 _DEFAULTS = {"serif": "rm", "monospace": "tt"}
 
+_OPEN_INTERNALS = r"\edef\ReadfitRestore{\catcode64=\the\catcode64\relax}\makeatletter"
 # Every class sets its sizes through \@setfontsize, so headings and footnotes all follow.
 _SIZES = r"""\ExplSyntaxOn\cs_set_eq:NN\readfit@eval\fp_eval:n\ExplSyntaxOff
 \begingroup\normalsize\xdef\readfit@main{\f@size}\endgroup
@@ -39,7 +40,8 @@ _SIZES = r"""\ExplSyntaxOn\cs_set_eq:NN\readfit@eval\fp_eval:n\ExplSyntaxOff
 \protected\def\readfit@resize#1#2#3{%
   \edef\readfit@size{\readfit@eval{round(max(LEAST,(#2)*\readfit@scale),2)}}%
   \edef\readfit@skip{\readfit@eval{round(\readfit@size*min(max((#3)/(#2),TIGHTEST),LOOSEST),2)}}%
-  \readfit@setfontsize#1\readfit@size\readfit@skip}
+  \edef\readfit@next{\unexpanded{\readfit@setfontsize{#1}}{\readfit@size}{\readfit@skip}}%
+  \readfit@next}
 \def\@setfontsize#1#2#3{\readfit@resize#1{#2}{#3}}
 \AtBeginDocument{\normalsize\emergencystretch=3em }"""
 
@@ -60,7 +62,7 @@ def adapt_latex(content: bytes, comforts: Mapping[str, Comfort]) -> bytes:
     start, body = found.get("class", 0), found["body"]
     # Computer Modern comes in a few fixed sizes unless this is loaded before the class.
     scalable = _block([r"\RequirePackage{fix-cm}"]) if "font_size" in comforts else ""
-    settings = _block([r"\makeatletter", *_settings(comforts), r"\makeatother"])
+    settings = _block([_OPEN_INTERNALS, *_settings(comforts), r"\ReadfitRestore"])
     return (text[:start] + scalable + text[start:body] + settings + text[body:]).encode("latin-1")
 
 
@@ -103,7 +105,7 @@ def _settings(comforts: Mapping[str, Comfort]) -> Iterator[str]:
     if "alignment" in comforts:
         yield r"\AtBeginDocument{\@rightskip\z@\@plus6em\relax\rightskip\@rightskip}"
     if "italics" in comforts:
-        yield r"\DeclareRobustCommand\itshape{\upshape}\DeclareRobustCommand\slshape{\upshape}"
+        yield r"\AtBeginDocument{\protected\def\itshape{\upshape}\protected\def\slshape{\upshape}}"
         yield r"\DeclareEmphSequence{\bfseries}"
     if pair := pair_for(comforts):
         yield r"\@ifundefined{pagecolor}{\usepackage{color}}{}"

@@ -11,10 +11,10 @@ from readfit.preferences.evidence import chosen
 from readfit.preferences.exports.pnp import is_pnp, read_pnp
 from readfit.preferences.feedback import Device
 from readfit.preferences.merging import revived, shareable
-from readfit.preferences.profile import EVERYTHING, Basis, PreferenceKey, Profile
+from readfit.preferences.profile import EVERYTHING, Basis, PreferenceKey
 from readfit.preferences.store import ProfileStore
 from readfit.preferences.wording import listed, title
-from readfit.preferences.xml_parser import parse_xml
+from readfit.preferences.xml_parser import elements, parse_xml
 from readfit.preferences.xml_reading import UNDATED, read_profile
 
 MAX_BYTES = 16 * 2**20  # about 150,000 values; a lifetime of reading makes a few thousand
@@ -55,10 +55,9 @@ def read_limited(path: Path) -> bytes:
 
 def import_profile(store: ProfileStore, content: bytes) -> Imported:
     """Merge a file in. All of it is checked before anything changes."""
-    root = parse_xml(within_limit(content))
-    if is_pnp(root):
-        return Imported(adopt(store, read_pnp(root), "imported"))
-    incoming = shareable(read_profile(root)[0], with_sites=True, with_resets=False)
+    if is_pnp(next(elements(within_limit(content)))):
+        return Imported(adopt(store, read_pnp(parse_xml(content)), "imported"))
+    incoming = shareable(read_profile(content)[0], with_sites=True, with_resets=False)
     # Importing after a reset is restoring a backup. A file with no history is a fresh statement.
     fresh = incoming.last_stamp() <= UNDATED
     with store.reading() as present:
@@ -74,7 +73,7 @@ def import_profile(store: ProfileStore, content: bytes) -> Imported:
 def starter(name: str) -> dict[str, Comfort]:
     if name not in STARTERS:
         raise ReadfitError(f"There is no starter {name!r:.40}. Choose from {', '.join(STARTERS)}.")
-    profile: Profile = read_profile(parse_xml((PROFILES / f"{name}.xml").read_bytes()))[0]
+    profile, _ = read_profile((PROFILES / f"{name}.xml").read_bytes())
     return {key.characteristic: found.comfort for key, _, found in profile.preferences}
 
 

@@ -186,16 +186,28 @@ class Learner:
         known = self._known(key)
         if replace(preference, stamp=0, ticks=0) == replace(known, stamp=0, ticks=0):
             return
-        table, sites = self.profile.preferences, self.profile.sites
-        table.put(key, self.writer, replace(preference, stamp=self._stamp(), ticks=0))
-        moved = preference.comfort.values != known.comfort.values
-        if known.mode == "auto" and preference.mode == "auto" and moved:
-            for place in [k for k in sites.rows if k == site_key(k.site, key[1], key.device)]:
-                own = sites.latest(place)
-                if own and own.standing == "own" and own.comfort.values == known.comfort.values:
-                    sites.put(
-                        place, self.writer, SiteRule(self._stamp(), own.comfort, "superseded")
-                    )
+        stamped = replace(preference, stamp=self._stamp(), ticks=0)
+        self.profile.preferences.put(key, self.writer, stamped)
+        if (
+            known.mode == preference.mode == "auto"
+            and preference.comfort.values != known.comfort.values
+        ):
+            self._supersede(key, known.comfort)
+
+    def _supersede(self, key: PreferenceKey, old: Comfort) -> None:
+        """Sites whose rule was only the old general one follow it as it moves on."""
+        sites, scope = self.profile.sites, site_key("", key.characteristic, key.device)[1:]
+        alike = [
+            place
+            for place, row in sites.rows.items()
+            for rule in row.values()
+            if (rule.comfort.min, rule.comfort.max, rule.comfort.use) == (old.min, old.max, old.use)
+            and place[1:] == scope
+            and rule.standing == "own"
+            and rule is sites.latest(place)
+        ]
+        for place in alike:
+            sites.put(place, self.writer, SiteRule(self._stamp(), old, "superseded"))
 
     def _note(self, key: PreferenceKey, preference: Preference) -> None:
         table = self.profile.preferences

@@ -7,7 +7,6 @@ from pathlib import Path
 from readfit.errors import ReadfitError
 from readfit.home import replace_file
 from readfit.preferences.profile import Bookkeeping, Profile
-from readfit.preferences.xml_parser import parse_xml
 from readfit.preferences.xml_reading import NewerFormatError, read_profile
 
 
@@ -49,7 +48,7 @@ class ProfileFile:
 
     def _read(self, path: Path) -> tuple[Profile, Bookkeeping | None] | None:
         try:
-            return read_profile(parse_xml(path.read_bytes()))
+            return read_profile(path.read_bytes())
         except FileNotFoundError:
             return None
         except NewerFormatError:

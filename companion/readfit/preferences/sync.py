@@ -11,7 +11,6 @@ from readfit.home import replace_file
 from readfit.preferences.importing import read_limited
 from readfit.preferences.merging import shareable
 from readfit.preferences.store import ProfileStore
-from readfit.preferences.xml_parser import parse_xml
 from readfit.preferences.xml_reading import read_profile
 from readfit.preferences.xml_writing import write_profile
 
@@ -98,7 +97,7 @@ def _sync(store: ProfileStore, settings: SyncSettings) -> SyncResult:
     copies, notices = [], []
     for path in sorted(set(own.parent.glob("readfit-*.xml")) - {own}):
         try:
-            copies.append(read_profile(parse_xml(read_limited(path)))[0])
+            copies.append(read_profile(read_limited(path))[0])
         except (OSError, ReadfitError) as error:
             notices.append(f"Skipped {path.name}, which may still be arriving. {error}")
     changed = False

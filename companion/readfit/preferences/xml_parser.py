@@ -1,20 +1,34 @@
 """The one XML parser: no network, no entities, and errors that name the line."""
 
+from collections.abc import Iterator
+from io import BytesIO
+
 from lxml import etree
 
 from readfit.errors import ReadfitError
 
+_NO_DOCTYPE = "A profile may not have a DOCTYPE. Remove that line and try again."
 
-def parse_xml(content: bytes, *, allow_doctype: bool = False) -> etree._Element:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, load_dtd=False)
+
+def elements(content: bytes, *, allow_doctype: bool = False) -> Iterator[etree._Element]:
+    """Each element as it opens, with its attributes but not yet its children. The root is first."""
     if not content.strip():
         raise ReadfitError("The file is empty.")
+    opened = etree.iterparse(
+        BytesIO(content.lstrip()), ("start",), resolve_entities=False, no_network=True
+    )
     try:
-        root = etree.fromstring(content.lstrip(), parser)
+        _, root = next(opened)
+        if root.getroottree().docinfo.doctype and not allow_doctype:
+            raise ReadfitError(_NO_DOCTYPE)
+        yield root
+        yield from (element for _, element in opened)
     except etree.XMLSyntaxError as error:
-        if allow_doctype or b"<!DOCTYPE" not in content:
-            raise ReadfitError(f"This is not well-formed XML: {error.msg}.") from error
-    else:
-        if allow_doctype or not root.getroottree().docinfo.doctype:
-            return root
-    raise ReadfitError("A profile may not have a DOCTYPE. Remove that line and try again.")
+        if b"<!DOCTYPE" in content and not allow_doctype:
+            raise ReadfitError(_NO_DOCTYPE) from error
+        raise ReadfitError(f"This is not well-formed XML: {error.msg}.") from error
+
+
+def parse_xml(content: bytes, *, allow_doctype: bool = False) -> etree._Element:
+    root, *_ = elements(content, allow_doctype=allow_doctype)
+    return root

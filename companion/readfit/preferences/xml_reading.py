@@ -1,6 +1,7 @@
 """A profile from XML: Readfit's own, or the paper's with nothing but `v` and `w`."""
 
 import re
+import sys
 from typing import Annotated, TypeVar
 
 import msgspec
@@ -25,6 +26,7 @@ from readfit.preferences.profile import (
     digest,
     site_key,
 )
+from readfit.preferences.xml_parser import elements
 from readfit.preferences.xml_writing import FORMAT_VERSION
 
 T = TypeVar("T")
@@ -74,8 +76,10 @@ class _Client(msgspec.Struct):
     seq: Count
 
 
-def read_profile(root: etree._Element) -> tuple[Profile, Bookkeeping | None]:
+def read_profile(content: bytes) -> tuple[Profile, Bookkeeping | None]:
     """The profile, and this computer's bookkeeping if the file is a profile.xml."""
+    stream = elements(content)
+    root = next(stream)
     if root.tag != "profile":
         raise ReadfitError(f"The root element must be <profile>, not <{root.tag!s:.60}>.")
     head = _attributes(root, _Root)
@@ -86,18 +90,26 @@ def read_profile(root: etree._Element) -> tuple[Profile, Bookkeeping | None]:
         )
     profile, books = Profile(), Bookkeeping(head.computer or "", head.revision)
     bare: dict[ValueKey, int] = {}
-    element = root
-    try:
-        for part in root.iterchildren("device"):
-            element = part
-            device = _attributes(part, Device)
-            profile.devices[device.id] = DevicePart(_attributes(part, _Used).used, device)
-            for element in part.iterchildren("*"):
+    device = None
+    for element in stream:
+        parent = element.getparent()
+        try:
+            if parent is root and element.tag == "device":
+                device = _attributes(element, Device)
+                profile.devices[device.id] = DevicePart(_attributes(element, _Used).used, device)
+            elif device and parent is not None and parent.tag == "device":
                 _read_value(element, device.id, profile, bare)
-        for element in root.iterchildren("*"):
-            _read_record(element, profile, books)
-    except ReadfitError as error:
-        raise ReadfitError(f"Line {element.sourceline}: {error}") from error
+            else:
+                _read_record(element, profile, books)
+        except ReadfitError as error:
+            raise ReadfitError(f"Line {element.sourceline}: {error}") from error
+        # A whole tree takes ten times the memory of the file, and the process would keep that.
+        if parent is not None and element.getprevious() is not None:
+            del parent[0]
+    named = {key.device for key in profile.preferences.rows}
+    named |= {key.device for key in profile.sites.rows if key.device}
+    if unknown := named - profile.devices.keys():
+        raise ReadfitError(f"There is no device with the id {min(unknown)!r:.60}.")
     _credit(profile, bare)
     return profile, books if head.computer else None
 
@@ -115,7 +127,7 @@ def _read_value(
                 f"counts must be writer:stamp:rewards:punishments, not {item!r:.60}."
             )
         tally = Tally(int(match[2]), int(match[3]), int(match[4]))
-        profile.ledger.put(key, match[1], tally)
+        profile.ledger.put(key, sys.intern(match[1]), tally)
         unexplained -= tally.rewards - tally.punishments
     if unexplained or not entry.counts:
         bare[key] = bare.get(key, 0) + unexplained
@@ -130,15 +142,13 @@ def _read_record(element: etree._Element, profile: Profile, books: Bookkeeping) 
         books.clients[client.id] = client.seq
     elif element.tag in ("preference", "site_rule"):
         _read_rule(element, profile)
-    elif element.tag != "device":
+    else:
         hint = " It belongs inside a <device>." if element.tag in CHARACTERISTICS else ""
         raise ReadfitError(f"<{element.tag!s:.60}> is not a part of a profile.{hint}")
 
 
 def _read_rule(element: etree._Element, profile: Profile) -> None:
     place = _attributes(element, _Place)
-    if (place.device or element.tag == "preference") and place.device not in profile.devices:
-        raise ReadfitError(f"There is no device with the id {place.device!r:.60}.")
     comfort = Comfort()
     if (element.tag, place.characteristic) != ("site_rule", OFF):
         avoid = [name for name in element.get("avoid", "").split(",") if name]
