@@ -78,7 +78,8 @@ def test_a_gap_longer_than_every_slack_is_counted_in_full():
 
 
 def test_an_event_gets_the_method_that_later_events_reveal(manuscript):
-    word = ["F9", "a-z", "grey+", "F4", "word-right", "F4", "a-z", "F9", "a-z", "F10", "grey+", "F10"]
+    word = ["F9", "a-z", "grey+", "F4", "word-right", "F4", "a-z"]
+    word += ["F9", "a-z", "F10", "grey+", "F10"]
     check = check_tasks(log_of([word]), manuscript)
     goals = [check.stacks[n][2:] for n in check.traces[0].goals]
     assert goals[1] == goals[6] == ("delete_retype", "word")

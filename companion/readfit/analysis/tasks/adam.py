@@ -4,7 +4,7 @@ The first matrix maps the encoder's lines to a sparse class code, and the second
 the response. Training is one pass. Recall keeps the top L outputs of the first matrix.
 """
 
-from itertools import combinations
+from itertools import combinations_with_replacement
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,23 +14,34 @@ CODE_BITS = 4  # L
 # Setting a link for every example fills a binary memory when labels are noisy, until each line
 # recalls every class. So a link is set only where a class has this share of the line's commonest.
 LINK_SHARE = 0.5
+# Counts are first divided by this power of their class's size, or a common class would drown the
+# rest. It did best of 0, 0.5 and 1 on the development split of the phone log.
+BALANCE = 0.5
 _CELLS = 4_000_000  # of sums, in one recall
 
 Symbols = NDArray[np.int64]  # one row for each example
 
 
+def class_weights(responses: Symbols) -> NDArray[np.float64]:
+    return np.power(np.bincount(responses).clip(1), -BALANCE, dtype=np.float64)
+
+
 class Adam:
-    def __init__(self, inputs: Symbols, responses: Symbols, seed: int = 0) -> None:
-        """Each tuple reads one symbol or a pair, and has a line for each value it has seen."""
-        places = range(inputs.shape[1])
-        self._tuples = [*zip(places, places, strict=True), *combinations(places, 2)]
+    def __init__(self, inputs: Symbols, responses: Symbols, focus: int | None = None) -> None:
+        """Each tuple reads one symbol or a pair, and has a line for each value it has seen.
+
+        With a `focus`, every tuple reads the symbol at that place.
+        """
+        pairs = combinations_with_replacement(range(inputs.shape[1]), 2)
+        self._tuples = [pair for pair in pairs if focus in (None, *pair)]
         self._lines = np.unique(self._values(inputs))
         classes = int(responses.max()) + 1
         size = max(256, 16 * classes)
-        rng = np.random.default_rng(seed)
+        rng = np.random.default_rng(0)
         codes = np.array([rng.choice(size, CODE_BITS, replace=False) for _ in range(classes)])
         self._second = _ones(codes, size)
         seen = csr_array(self._encode(inputs).T @ _ones(responses[:, None], classes))
+        seen.data = seen.data * class_weights(responses)[seen.indices]
         top = np.maximum.reduceat(seen.data, seen.indptr[:-1])
         seen.data = (seen.data >= LINK_SHARE * top.repeat(np.diff(seen.indptr))).astype(np.int32)
         self._first = (seen @ self._second > 0).astype(np.int32)

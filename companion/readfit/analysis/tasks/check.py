@@ -18,6 +18,8 @@ from readfit.analysis.tasks.traces import Per, Traces
 from readfit.results import Result
 from readfit.traces.log import EventLog
 
+LISTED_RUNS = 200
+
 
 class Deviation(Struct, frozen=True, gc=False):
     kind: str
@@ -82,7 +84,10 @@ class TaskCheck(Result):
 def check_tasks(
     log: EventLog, model: TaskModel, *, per: Per = "user", details: bool = True
 ) -> TaskCheck:
-    """Align each trace with the model. Without `details`, no event, run or deviation is listed."""
+    """Align each trace with the model.
+
+    Without `details`, no event or deviation is listed, and only the costliest runs are.
+    """
     alignment = align(model, Traces.of(log, per))
     levels = list(running.runs_by_depth(alignment))
     tasks = running.task_runs(alignment, levels)
@@ -95,7 +100,7 @@ def check_tasks(
         len(alignment.edits.kind),
         list(_traces(alignment, tasks, details)),
         sorted(goals, key=lambda g: [place[g.goals[:n]] for n in range(1, len(g.goals) + 1)]),
-        running.records(alignment, tasks) if details else [],
+        running.records(alignment, tasks if details else tasks.costliest(LISTED_RUNS)),
         *find_incidents(alignment),
         alignment.stacks,
         model.states,

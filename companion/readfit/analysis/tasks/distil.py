@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.spatial.distance import cdist
 
 from readfit.analysis.tasks.network import Floats, Network, Symbols
 
@@ -102,7 +101,8 @@ def _merges(counts: Symbols, centres: Floats) -> dict[int, Symbols]:
     groups, sizes, means = np.arange(len(counts)), counts.astype(float), centres.copy()
     cuts = {len(counts): groups}
     while len(means) > 1:
-        loss = cdist(means, means, "sqeuclidean") / (1 / sizes + 1 / sizes[:, None])
+        squares = (means**2).sum(axis=1)
+        loss = (squares + squares[:, None] - 2 * means @ means.T) / (1 / sizes + 1 / sizes[:, None])
         np.fill_diagonal(loss, np.inf)
         keep, drop = sorted(divmod(int(loss.argmin()), len(loss)))
         means[keep] = np.average(means[[keep, drop]], axis=0, weights=sizes[[keep, drop]])

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 import numpy as np
 from numpy.typing import NDArray
 
-from readfit.analysis.tasks.adam import Symbols
+from readfit.analysis.tasks.adam import Symbols, class_weights
 
 
 @dataclass
@@ -18,10 +18,11 @@ class _Node:
 
 class Id3:
     def __init__(self, inputs: Symbols, responses: Symbols) -> None:
-        self._root = _grow(inputs, responses, list(range(inputs.shape[1])))
+        places = list(range(inputs.shape[1]))
+        self._root = _grow(inputs, responses, places, class_weights(responses))
 
     def classify(self, inputs: Symbols) -> tuple[Symbols, NDArray[np.float64]]:
-        """Each response and its confidence, which a value with no branch halves (at the root: 0)."""
+        """Each response and its confidence, which a value with no branch halves, or zeroes."""
         responses, confidence = [], []
         for row in inputs.tolist():
             node = self._root
@@ -33,9 +34,11 @@ class Id3:
         return np.array(responses, np.int64), np.array(confidence)
 
 
-def _grow(inputs: Symbols, responses: Symbols, places: list[int]) -> _Node:
-    counts = np.bincount(responses)
-    node = _Node(int(counts.argmax()), float(counts.max() / len(responses)))
+def _grow(
+    inputs: Symbols, responses: Symbols, places: list[int], weights: NDArray[np.float64]
+) -> _Node:
+    counts = np.bincount(responses, minlength=len(weights)) * weights
+    node = _Node(int(counts.argmax()), float(counts.max() / counts.sum()))
     if node.share < 1 and places:
         # H(response | value) = H(value, response) − H(value); the least is the greatest gain.
         node.place = min(
@@ -45,7 +48,9 @@ def _grow(inputs: Symbols, responses: Symbols, places: list[int]) -> _Node:
         rest, values = [place for place in places if place != node.place], inputs[:, node.place]
         order = np.argsort(values, kind="stable")
         for part in np.split(order, np.flatnonzero(np.diff(values[order])) + 1):
-            node.branches[int(values[part[0]])] = _grow(inputs[part], responses[part], rest)
+            node.branches[int(values[part[0]])] = _grow(
+                inputs[part], responses[part], rest, weights
+            )
     return node
 
 

@@ -182,8 +182,10 @@ class RecurrentAdam:
         self._responses = sorted({response for _, response in examples})
         _limit(len(self._responses))
         numbers = {response: n for n, response in enumerate(self._responses)}
+        # A guessed label would outvote the action and never change, if tuples read it alone.
+        focus = None if isinstance(teacher, TaskModel) else len(self._start)
         stimuli, responses = zip(*examples, strict=True)
-        self._memory = Adam(np.array(stimuli), np.array([numbers[r] for r in responses]))
+        self._memory = Adam(np.array(stimuli), np.array([numbers[r] for r in responses]), focus)
 
     def recognise(self, traces: Traces) -> Labels:
         @cache

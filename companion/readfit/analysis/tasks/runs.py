@@ -58,6 +58,10 @@ class Runs:
     seconds: NDArray[Any]
     outcome: NDArray[Any]
 
+    def costliest(self, count: int) -> "Runs":
+        chosen = np.sort(np.argsort(-self.cost, kind="stable")[:count])
+        return Runs(**{name: column[chosen] for name, column in vars(self).items()})
+
 
 def runs_by_depth(alignment: Alignment) -> Iterator[Runs]:
     a, time = alignment, alignment.traces.log.time

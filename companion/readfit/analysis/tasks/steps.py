@@ -100,7 +100,7 @@ def _reach(rules: dict[str, Rule]) -> dict[str, set[str]]:
                 through = "" if goal.name == name else f" through {goal.name}"
                 cause = (
                     f"{name} comes back to itself{through} with more still to do. Only recursion at"
-                    " the very end of a rule compiles to a finite-state machine: use * or + instead."
+                    " the end of a rule compiles to a finite-state machine: use * or + instead."
                 )
                 raise mistake(goal.line, cause)
     return reach

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from readfit.analysis.tasks.check import CheckedTrace, TaskCheck
 from readfit.analysis.tasks.incidents import Incident
-from readfit.analysis.tasks.runs import GoalSummary
+from readfit.analysis.tasks.runs import GoalSummary, Run
 from readfit.reports.blocks import Block, Cell, Part, Section, Share, Table, percent
 from readfit.reports.patterns.wording import counted, duration
 from readfit.reports.tasks.model import state_table, unused_goals
@@ -28,6 +28,8 @@ def present(check: TaskCheck, top: int = 10, pictures: bool = True) -> Section:
         blocks.append(_named(check.named_incidents))
     worst = sorted(check.traces, key=lambda trace: -trace.cost)
     blocks.append(_participants(worst[:top], len(worst)))
+    if len(worst) < top < len(check.runs):  # with so few people, the runs say more
+        blocks.append(_runs(sorted(check.runs, key=lambda run: -run.cost)[:top]))
     if check.incidents:
         rows = [
             (rank, place(e), e.time, steps(e))
@@ -65,11 +67,9 @@ def _findings(check: TaskCheck) -> list[str]:
             text += f"; {lost:,} strayed too far from the model to count as either"
         main.append(f"{text}.")
     exact = sum(not trace.cost for trace in traces)
-    main.append(
-        f"{exact:,} of {counted(len(traces), 'trace')} followed the model exactly."
-        + f" The cost of the others is {counted(check.cost, 'edit')}, in {check.events:,} events."
-        * bool(check.cost)
-    )
+    fit = f"{exact:,} of {len(traces):,} traces follow the model exactly. " * (len(traces) > 1)
+    edits = counted(check.cost, "edit") if check.cost else "no edits"
+    main.append(f"{fit}It takes {edits} to make all {counted(check.events, 'event')} valid.")
     if check.incidents:
         first = check.incidents[0]
         main.append(
@@ -118,10 +118,10 @@ def _goals(goals: list[GoalSummary]) -> Table:
 
 def _incidents(caption: str, incidents: list[Incident]) -> Table:
     rows = [
-        (rank, happened(i), path(i.goals), i.users, i.occurrences, place(i.examples[0]))
+        (rank, happened(i), path(i.goals), i.state, i.users, i.occurrences, place(i.examples[0]))
         for rank, i in enumerate(incidents, 1)
     ]
-    return Table(caption, ["#", "What they did", "In", "Users", "Times", "Example"], rows)
+    return Table(caption, ["#", "What they did", "In", "State", "Users", "Times", "Example"], rows)
 
 
 def _named(incidents: list[Incident]) -> Table:
@@ -133,6 +133,15 @@ def _named(incidents: list[Incident]) -> Table:
         for name, alike in by_name.items()
     ]
     return Table("Named incidents, which the ranking skips.", ["Name", "Times", "Mostly"], rows)
+
+
+def _runs(runs: list[Run]) -> Table:
+    rows = [
+        (r.user, r.method, f"{r.start + 1:,}–{r.end:,}", _time(r.seconds), r.cost, r.outcome)
+        for r in runs
+    ]
+    columns = ["User", "Task", "Events", "Time", "Cost", "Outcome"]
+    return _tidy(Table("The runs with the most errors.", columns, rows))
 
 
 def _participants(traces: list[CheckedTrace], total: int) -> Table:

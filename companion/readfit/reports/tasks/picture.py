@@ -48,7 +48,7 @@ def model_figure(
     caption = "The model starts at the filled state, and may end at one with a double border."
     if counts is not None:
         caption += (
-            " Numbers count the times that people took an arrow, and nobody took a dashed one."
+            " Numbers count the times that people took an arrow, and nobody took a grey dashed one."
             " The arrows marked # are the top incidents."
         )
     return Figure(state_graph(nodes, edges + alerts), caption)

@@ -6,6 +6,7 @@ from readfit.analysis.tasks.incidents import Incident
 from readfit.analysis.tasks.steps import Stack
 from readfit.analysis.tasks.traces import Excerpt
 from readfit.reports.blocks import Steps
+from readfit.reports.patterns.wording import counted
 
 
 def listed(names: Sequence[str], last: str = "or", most: int = 3) -> str:
@@ -20,6 +21,11 @@ def path(goals: Stack) -> str:
 
 
 def happened(incident: Incident) -> str:
+    more = round(incident.edits / incident.occurrences) - 1 if incident.kind != "abandoned" else 0
+    return _first_step(incident) + f", with {counted(more, 'more error')} after it" * bool(more)
+
+
+def _first_step(incident: Incident) -> str:
     action, expected = incident.action, listed(incident.expected)
     after = f"after “{incident.after}”" if incident.after else "at the start"
     match incident.kind:
