@@ -1,5 +1,6 @@
 // Recorded events on their way to the companion, and erasing them here and there.
 import { discard, enqueue, waiting } from "./outbox.js";
+import { destroySpentKeys, enqueueEvents, waitingEvents } from "./recording-seal.js";
 import { recordingSettings } from "./recording-settings.js";
 import { onSync, sync } from "./sync.js";
 
@@ -13,11 +14,17 @@ let gathering;
 
 /** @param {TraceStep[]} events */
 export async function keep(events) {
-  await enqueue("traces", events);
+  await enqueueEvents(events);
   gathering ??= setTimeout(() => {
     gathering = undefined;
     void sync();
   }, GATHER_MS);
+}
+
+/** @param {(time: number) => boolean} unwanted */
+async function drop(unwanted) {
+  await discard((await waitingEvents()).filter(({ item }) => !item || unwanted(item.time)));
+  await destroySpentKeys();
 }
 
 /**
@@ -26,31 +33,34 @@ export async function keep(events) {
  */
 export async function eraseSince(since) {
   await enqueue("trace-erasures", [{ since, until: Date.now() }]);
-  await discard((await waiting("traces")).filter(({ item }) => item.time >= since));
+  await drop((time) => time >= since);
 }
 
 /** The retention period holds for events that never reach a companion, too. */
 async function expire() {
-  const oldest = Date.now() - (await recordingSettings()).keepDays * DAY_MS;
-  for (let expired; ;) {
-    expired = (await waiting("traces", BATCH)).filter(({ item }) => item.time < oldest);
-    if (!expired.length) return;
-    await discard(expired);
-  }
+  const [oldest] = await waitingEvents(1);
+  const limit = Date.now() - (await recordingSettings()).keepDays * DAY_MS;
+  // Going an hour further means reading the whole outbox once an hour, not every minute.
+  if (oldest && (oldest.item?.time ?? 0) < limit) await drop((time) => time < limit + DAY_MS / 24);
 }
 
 chrome.alarms.onAlarm.addListener(({ name }) => name === "sync" && expire());
+// Erasing all of Readfit's data empties the outbox, and then takes the settings.
+chrome.storage.local.onChanged.addListener(
+  ({ recording }) => recording && !recording.newValue && destroySpentKeys(),
+);
 
 onSync(async (link) => {
   if (!(await chrome.storage.local.get("recording")).recording) return;
   for (let more = true; more;) {
-    const [erasures, batch] = [await waiting("trace-erasures"), await waiting("traces", BATCH)];
+    const [erasures, batch] = [await waiting("trace-erasures"), await waitingEvents(BATCH)];
     await link.call("/traces/events", {
       keep_days: (await recordingSettings()).keepDays,
       erase: erasures.map(({ item }) => item),
-      events: batch.map(({ seq, item }) => ({ ...item, seq })),
+      events: batch.flatMap(({ seq, item }) => (item ? { ...item, seq } : [])),
     });
     if (erasures.length || batch.length) await discard([...erasures, ...batch]);
     more = batch.length === BATCH;
   }
+  await destroySpentKeys();
 });

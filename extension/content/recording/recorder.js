@@ -61,11 +61,13 @@
       if (path.length && !whole.some(hidden)) listener(path, roleOf(path[0]), event);
     });
 
-  on(["pointerdown", "keydown", "wheel", "touchmove"], () => (steeredAt = performance.now()));
+  on(["pointerdown", "keydown", "wheel", "touchmove"], ({ altKey }) => {
+    steeredAt = altKey ? -Infinity : performance.now(); // Readfit's shortcuts move the text too
+  });
   on(["pointermove"], ({ buttons }) => buttons && (steeredAt = performance.now()));
   on(["keydown", "click", "pointerup"], () => (pressedAt = performance.now()));
-  // The page moves by itself after a click on an anchor, and to follow the caret.
-  on(["click", "beforeinput"], () => (steeredAt = -Infinity));
+  // The page moves by itself after a click on an anchor, to follow the caret, and on zooming.
+  on(["click", "beforeinput", "resize"], () => (steeredAt = -Infinity));
 
   onControl(["click", "auxclick"], (path, role, { button }) => {
     if (button > 1) return;
