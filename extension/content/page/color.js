@@ -56,6 +56,12 @@
 
   /** @type {ReadfitScope["color"]} */
   const color = (Readfit.color = {
+    BLACK: [0, 0, 0, 1],
+    WHITE: [255, 255, 255, 1],
+    // Above the point where black and white tie, since designers put white on mid tones.
+    isDark: (one) => color.luminance(one) < 0.3,
+    pairName: (ink, behind) => `${color.hex(color.over(ink, behind))} on ${color.hex(behind)}`,
+
     parse(css) {
       if (css.startsWith("rgb")) {
         const [r, g, b, alpha = 1] = css

@@ -153,6 +153,10 @@ interface ReadfitScope {
     round(value: number): number;
   };
   color: {
+    BLACK: Color;
+    WHITE: Color;
+    isDark(color: Color): boolean;
+    pairName(ink: Color, behind: Color): string;
     parse(css: string): Color;
     hex(color: Color): string;
     over(top: Color, under: Color, opacity?: number): Color;
@@ -166,13 +170,23 @@ interface ReadfitScope {
     /** Distance in OKLab, for a reader who lacks the given cones, if any. */
     distance(one: Color, other: Color, lacking?: string): number;
   };
+  backgrounds: {
+    MARGIN: number;
+    /** The reader's text and background, if they object to the page's. */
+    pair(setting: Setting): Color[] | null;
+    /** A surface as the rules make it. */
+    shown(surface: Surface, setting: Setting): Surface;
+    /** A background moved away from black or white until that reaches a ratio on it. */
+    deepened(fill: Color, pole: Color, least: number): Color;
+    style(surface: Surface, setting: Setting): Declarations;
+  };
   hues: { separate(ink: Color, behind: Color, setting: Setting): Color };
   surfaces: {
     canvas(): Surface;
     /** The surface inside an element, which is `under` if the element paints nothing. */
     inside(style: CSSStyleDeclaration, element: Element, under: Surface): Surface;
     /** The colours that a surface shows, or none over a picture. */
-    colors(surface: Surface, fillOf?: (layer: Surface) => Color): Color[];
+    colors(surface: Surface): Color[];
     forget(): void;
   };
   glyphs: {
@@ -185,8 +199,8 @@ interface ReadfitScope {
   };
   faces: {
     quote(family: string): string;
-    /** Make exactly these families available, where Readfit has their files. */
-    provide(families: string[]): Promise<unknown>;
+    /** Make exactly these families available, where Readfit has their files. True if any is new. */
+    provide(families: string[]): Promise<boolean>;
   };
   tree: {
     MARK: string;
@@ -233,6 +247,7 @@ interface ReadfitScope {
     intern(traits: Traits): Look;
     /** Bring the sheets up to date. True if text that was already marked has changed. */
     publish(): boolean;
+    replan(): void;
     insisted(): Promise<unknown>;
     typeMedia(): string;
     changed(): string[];

@@ -31,7 +31,8 @@
         provided.delete(family);
         faces.then((list) => list.forEach((face) => document.fonts.delete(face)));
       }
-      for (const family of families) {
+      const fresh = families.filter((family) => !provided.has(family));
+      for (const family of fresh) {
         // Without its files, a family is looked for among the installed fonts.
         if (!provided.has(family)) {
           provided.set(
@@ -40,7 +41,7 @@
           );
         }
       }
-      return Promise.all(provided.values());
+      return Promise.all(provided.values()).then(() => fresh.length > 0);
     },
   };
 })();

@@ -190,6 +190,11 @@
       return moved;
     },
 
+    replan() {
+      reset = true;
+      looks.publish();
+    },
+
     insisted: () => insisted,
 
     typeMedia: () => (scopes[0]?.printing?.use === "original" ? "screen" : "all"),

@@ -1,4 +1,4 @@
-// What the reader copies, drags or submits is what it would be without Readfit.
+// What the reader writes, copies, drags or submits is what it would be without Readfit.
 (() => {
   const { tree } = Readfit;
   const ATTRIBUTES = [tree.MARK, tree.FIX];
@@ -98,8 +98,30 @@
     for (const [name, value] of entries) formData.append(name, value);
   }
 
+  /** Browsers wrap text that an edit moves in whatever style it had, Readfit's included. @param {InputEvent} event */
+  function liftEditor(event) {
+    const host = event.composedPath()[0];
+    if (!(host instanceof Element) || Readfit.looks.of(host)?.kind !== "editor") return;
+    const moves =
+      /^(insertFrom|insert.*List|format)/.test(event.inputType) ||
+      event.getTargetRanges().some((range) => range.startContainer !== range.endContainer);
+    if (!moves) return;
+    /** @type {[Element, number][]} */
+    const scrolled = [];
+    for (let up = /** @type {Element | null} */ (host); up; up = tree.parent(up)) {
+      scrolled.push([up, up.scrollTop]);
+    }
+    const restore = tree.lift(Readfit.marks.withAncestors([host]));
+    requestAnimationFrame(() => {
+      restore();
+      for (const [element, top] of scrolled) element.scrollTo({ top, behavior: "instant" });
+      getSelection()?.focusNode?.parentElement?.scrollIntoView({ block: "nearest" });
+    });
+  }
+
   Readfit.outgoing = {
     guard(signal) {
+      addEventListener("beforeinput", liftEditor, { capture: true, signal });
       for (const type of ["copy", "cut", "dragstart"]) {
         addEventListener(type, liftSelection, { capture: true, signal });
       }

@@ -66,7 +66,15 @@
       if (needed && !same) change(scopes, zoom, elements);
       else if (!needed && current) restore();
       current = wanted;
-      fonts.then(Readfit.hold.release);
+      fonts = fonts.then((fresh) => {
+        // Line lengths and repairs were worked out for the fallback font.
+        if (fresh && current) {
+          Readfit.glyphs.refresh();
+          position.keep(() => tree.instantly(looks.replan));
+          repair.restart();
+        }
+        Readfit.hold.release();
+      });
     },
 
     async settled() {

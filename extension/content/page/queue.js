@@ -86,8 +86,8 @@
 
     seekShadows() {
       const known = new Set(tree.roots());
-      for (const element of document.querySelectorAll(":is(div, span):empty")) {
-        const root = tree.shadow(element);
+      for (const element of document.querySelectorAll("*")) {
+        const root = (element.shadowRoot || !element.firstChild) && tree.shadow(element);
         if (root && !known.has(root)) queue.add(element);
       }
     },

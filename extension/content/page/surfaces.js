@@ -59,10 +59,10 @@
       return layer(under, fill, style.color, opacity, image);
     },
 
-    colors(surface, fillOf = (own) => own.fill) {
+    colors(surface) {
       if (surface.picture) return [];
-      const fill = fillOf(surface);
-      const below = fill[3] < 1 && surface.under && Readfit.surfaces.colors(surface.under, fillOf);
+      const { fill } = surface;
+      const below = fill[3] < 1 && surface.under && Readfit.surfaces.colors(surface.under);
       const filled = below ? below.map((under) => color.over(fill, under)) : [fill];
       if (!surface.gradient.length) return filled;
       const stops = surface.gradient.flatMap((stop) =>

@@ -2,6 +2,7 @@
 (() => {
   const { tree, glyphs, surfaces, wholes } = Readfit;
   const JOINED = /[\u0600-\u08ff\u0900-\u0dff\u0f00-\u109f\u1780-\u18af\ufb50-\ufdff\ufe70-\ufefc]/;
+  const ONE_WORD = /^([a-z\d_]{1,40}|\p{Co}+)$/u;
   const NO_TEXT_BOX = /^(checkbox|radio|range|color|image|hidden)$/;
   const FIELDS = new Set(["input", "textarea", "select"]);
   const PICTURES = new Set(["img", "svg", "canvas"]);
@@ -76,6 +77,7 @@
     /** @param {string[]} some */
     const wants = (...some) => some.some((name) => names.has(name));
     const fonts = reads.includes("font-family");
+    const webFonts = document.fonts.size > 0;
     const lines = wants("alignment", "line_length");
     const [spacing, gaps, pair] = ["letter_spacing", "paragraph_spacing", "colors"].map((n) =>
       wants(n),
@@ -184,7 +186,7 @@
         if (kind === "surface" || kind === "picture" || kind === "icon") {
           css.color = kind === "icon" ? style.color : "";
           traits.root = name === "html";
-          traits.nested = traits.heading = traits.adrift = false;
+          traits.nested = traits.heading = false;
         } else {
           for (const property of reads) css[property] = style.getPropertyValue(property);
           traits.room = rooms.get(element) ?? 1;
@@ -198,10 +200,10 @@
           }
           if (kind !== "text") {
             traits.smallest = wholes.smallest(element, parseFloat(css["font-size"]));
-          } else if (fonts && !field) {
-            const stack = css["font-family"];
+          } else if (!field && (fonts || (webFonts && ONE_WORD.test(text)))) {
+            const stack = css["font-family"] ?? style.fontFamily;
             if (text && glyphs.isIcon(text, stack)) traits.kind = "icon";
-            else if (glyphs.font(stack).web && stack !== up.text?.css["font-family"]) {
+            else if (fonts && glyphs.font(stack).web && stack !== up.text?.css["font-family"]) {
               traits.iconBeside = drawsIcon(element, stack);
             }
           }

@@ -146,7 +146,10 @@
       return () => {
         if (!taken.length || since !== era) return;
         tree.instantly(() => {
-          for (const [one, name, value] of taken.splice(0)) one.setAttribute(name, value);
+          // An element that was read again in the meantime has a newer mark.
+          for (const [one, name, value] of taken.splice(0)) {
+            if (!one.hasAttribute(name)) one.setAttribute(name, value);
+          }
         });
       };
     },

@@ -1,110 +1,27 @@
-// Contrast, the reader's pair of colours, and separated hues. All start from the real background.
+// The colour of text: the reader's contrast, their pair of colours, and separated hues.
 (() => {
-  const { color, surfaces, limits } = Readfit;
-  const { hex, contrast, over } = color;
-  const [BLACK, WHITE] = [
-    [0, 0, 0, 1],
-    [255, 255, 255, 1],
-  ];
-  const [LINK, VISITED, VISITED_AMONG_PURPLE] = [
-    [0, 80, 220, 1],
-    [130, 40, 170, 1],
-    [170, 70, 0, 1],
-  ];
+  const { color, surfaces, backgrounds, limits } = Readfit;
+  const { hex, contrast, over, BLACK, WHITE, isDark } = color;
+  const LINK = [0, 80, 220, 1];
+  const VISITED = [130, 40, 170, 1];
+  const VISITED_AMONG_PURPLE = [170, 70, 0, 1];
   // From this OKLCH chroma on, a colour is taken to mean something.
   const MEANINGFUL = 0.09;
   // Nobody sets text this faint on purpose, so something else must be behind it.
   const IMPLAUSIBLE = 1.25;
-  // Rounding to whole channel values must not take a ratio across the reader's limit.
-  const MARGIN = 0.03;
 
-  /** @param {Color} one */
-  const isDark = (one) => contrast(one, WHITE) > contrast(one, BLACK);
   /** @type {(ink: Color, behind: Color[], opacity?: number) => number} */
   const worst = (ink, behind, opacity = 1) =>
     Math.min(...behind.map((under) => contrast(over(ink, under, opacity), under)));
   /** @type {(ink: Color, behind: Color) => Color} */
   const poleOf = (ink, behind) => (color.luminance(ink) > color.luminance(behind) ? WHITE : BLACK);
-  /** @type {(ink: Color, behind: Color) => string} */
-  const pairName = (ink, behind) => `${hex(over(ink, behind))} on ${hex(behind)}`;
-
-  /** The reader's text and background, if they object to the page's. @param {Setting} setting */
-  function pairOf({ rules: { colors: rule }, canvas, mainInk }) {
-    const parts = /^(#[\da-f]{6}) on (#[\da-f]{6})$/i.exec(rule?.use ?? "");
-    const own = pairName(mainInk ? color.parse(mainInk) : BLACK, canvas);
-    if (!parts || (rule?.avoid && !limits.avoids(rule, own, isDark(canvas) ? "dark" : "light"))) {
-      return null;
-    }
-    return parts
-      .slice(1)
-      .map((part) => [...[1, 3, 5].map((at) => parseInt(part.slice(at, at + 2), 16)), 1]);
-  }
-
-  /** A background moved away from its text until black or white can reach the ratio. @type {(fill: Color, pole: Color, least: number) => Color} */
-  const deepened = (fill, pole, least) =>
-    contrast(pole, fill) >= least
-      ? fill
-      : color.shift(fill, pole === WHITE ? 0 : 1, (tried) => contrast(pole, tried) >= least);
-
-  /** The colour that a layer is given. @type {(layer: Surface, setting: Setting) => Color} */
-  function fillOf(layer, setting) {
-    const { fill, under } = layer;
-    const pair = pairOf(setting);
-    if (pair) {
-      // Buttons and highlights that stood out from the page keep a tint.
-      const stands = under?.under && contrast(over(fill, setting.canvas), setting.canvas) > 1.25;
-      const alpha = Math.max(fill[3], ...layer.gradient.map((stop) => stop[3]));
-      const tinted = stands ? over(pair[0], pair[1], 0.1) : pair[1];
-      return [...tinted.slice(0, 3).map(Math.round), alpha];
-    }
-    const least = setting.rules.contrast?.min;
-    if (!least || !under || fill[3] < 0.5) return fill;
-    const [seen] =
-      fill[3] === 1
-        ? [fill]
-        : surfaces.colors({ ...layer, gradient: [] }, (one) =>
-            one.id === layer.id ? fill : fillOf(one, setting),
-          );
-    if (
-      !seen ||
-      (worst(isDark(seen) ? WHITE : BLACK, [seen]) >= least + MARGIN &&
-        contrast(layer.ink, seen) < 2)
-    ) {
-      return fill;
-    }
-    const pole =
-      contrast(layer.ink, seen) < 2 ? (isDark(seen) ? WHITE : BLACK) : poleOf(layer.ink, seen);
-    const deep = deepened(seen, pole, Math.min(21, least + MARGIN));
-    return deep === seen ? fill : deep;
-  }
-
-  /** Whether a translucent layer must become opaque for its text to be legible. @type {(layer: Surface, setting: Setting) => boolean} */
-  const isTooFaint = (layer, setting) =>
-    layer.opacity < 1 &&
-    (layer.fill[3] > 0 ||
-      worst(BLACK, [WHITE], layer.opacity * 0.9) < (setting.rules.contrast?.min ?? 0)) &&
-    setting.rules.contrast?.min !== undefined;
-
-  /** @type {(surface: Surface | null, setting?: Setting) => number} */
-  const opacityOf = (surface, setting) =>
-    surface
-      ? (setting && isTooFaint(surface, setting) ? 1 : surface.opacity) *
-        opacityOf(surface.under, setting)
-      : 1;
-
-  /** The colours behind text once the backgrounds are changed. @type {(surface: Surface, setting: Setting) => Color[]} */
-  function behindOf(surface, setting) {
-    /** @type {(layer: Surface) => Surface} */
-    const flat = (layer) => ({
-      ...layer,
-      fill: fillOf(layer, setting),
-      gradient: [],
-      under: layer.under && flat(layer.under),
-    });
-    return pairOf(setting)
-      ? surfaces.colors(flat(surface))
-      : surfaces.colors(surface, (layer) => fillOf(layer, setting));
-  }
+  /** @type {(surface: Surface | null) => number} */
+  const opacityOf = (surface) => (surface ? surface.opacity * opacityOf(surface.under) : 1);
+  /** An outline for text on its own element's picture, which would hide a plate. @param {Color} plate */
+  const halo = (plate) =>
+    ["-1px -1px", "1px -1px", "-1px 1px", "1px 1px", "0 0", "0 0"]
+      .map((offset) => `${offset} 3px ${hex(plate)}`)
+      .join();
 
   /** The nearest colour of the same hue within the reader's range. @type {(ink: Color, behind: Color[], opacity: number, least: number, most?: number) => Color} */
   function within(ink, behind, opacity, least, most = Infinity) {
@@ -121,7 +38,7 @@
     return color.shift(
       solid,
       (reaches ? own : other) === WHITE ? 1 : 0,
-      (tried) => worst(tried, behind, opacity) >= least + MARGIN,
+      (tried) => worst(tried, behind, opacity) >= least + backgrounds.MARGIN,
     );
   }
 
@@ -131,9 +48,10 @@
     const own = color.parse(traits.css.color);
     // Transparent text is hidden, or lies over a drawing of itself.
     if (own[3] < 0.05) return {};
-    const pair = pairOf(setting);
-    const opacity = opacityOf(surface, setting);
-    let behind = behindOf(surface, setting);
+    const pair = backgrounds.pair(setting);
+    const shown = backgrounds.shown(surface, setting);
+    const opacity = opacityOf(shown);
+    let behind = surfaces.colors(shown);
     let [ink, least] = [own, min];
     /** @type {Color | undefined} */
     let plate;
@@ -151,7 +69,7 @@
       const best = Math.max(worst(WHITE, behind, opacity), worst(BLACK, behind, opacity));
       if (unknown) plate = isDark(own) ? WHITE : BLACK;
       else if (best < min) {
-        plate = deepened(behind[0], poleOf(own, behind[0]), Math.min(21, min + 1));
+        plate = backgrounds.deepened(behind[0], poleOf(own, behind[0]), Math.min(21, min + 1));
       }
     }
     if (traits.kind === "icon") plate = undefined;
@@ -160,7 +78,14 @@
 
     ink = Readfit.hues.separate(within(ink, behind, opacity, least, max), behind[0], setting);
     /** @type {Declarations} */
-    const style = plate ? { "background-color": hex(plate) } : {};
+    const style = {};
+    const pictured = traits.paints && surface.picture;
+    if (plate && pictured && !pair) style["text-shadow"] = halo(plate);
+    else if (plate) {
+      style["background-color"] = hex(plate);
+      if (pictured) style["background-image"] = "none";
+      if (!traits.paints) style["background-clip"] = "content-box";
+    }
     if (pair || hex(ink) !== hex(own)) {
       style.color = hex(ink);
       const filled = traits.css["-webkit-text-fill-color"] ?? traits.css.color;
@@ -186,18 +111,6 @@
     return style;
   }
 
-  /** @type {(surface: Surface, setting: Setting) => Declarations} */
-  function surfaceStyle(surface, setting) {
-    const fill = fillOf(surface, setting);
-    const pair = pairOf(setting);
-    /** @type {Declarations} */
-    const style = {};
-    if (pair ? fill[3] > 0 : fill !== surface.fill) style["background-color"] = hex(fill);
-    if (pair && surface.gradient.length) style["background-image"] = "none";
-    if (isTooFaint(surface, setting)) style.opacity = "1";
-    return style;
-  }
-
   /** Generated text and scroll bars have no element to mark. @type {(pair: Color[]) => Declarations} */
   const rootStyle = ([ink, fill]) => ({
     "background-color": hex(fill),
@@ -213,15 +126,15 @@
     style(traits, setting) {
       const { kind, surface, paints, root } = traits;
       if (!surface) return undefined;
-      const pair = pairOf(setting);
+      const pair = backgrounds.pair(setting);
       if (kind === "picture") {
         // A transparent drawing keeps the ground that it was made for.
         const [ground] = surfaces.colors(surface);
-        const lost = pair && ground && isDark(ground) !== isDark(pair[1]);
+        const lost = pair && ground && !traits.adrift && isDark(ground) !== isDark(pair[1]);
         return lost ? { "background-color": hex(ground) } : undefined;
       }
       const style = {
-        ...(paints && surfaceStyle(surface, setting)),
+        ...(paints && backgrounds.style(surface, setting)),
         ...(root && pair && rootStyle(pair)),
         ...(kind !== "surface" && textStyle(traits, surface, setting)),
       };
@@ -230,7 +143,7 @@
 
     objects(rule, traits, setting) {
       const { css, surface } = traits;
-      if (rule.characteristic === "colors") return pairOf(setting) !== null;
+      if (rule.characteristic === "colors") return backgrounds.pair(setting) !== null;
       if (!surface || !css.color) return false;
       const [ink, behind] = [color.parse(css.color), surfaces.colors(surface)];
       if (!behind.length) return rule.min !== undefined;
@@ -246,7 +159,7 @@
       if (!surface || !behind.length) return {};
       const ink = color.parse(css.color);
       const ratio = limits.round(worst(ink, behind, opacityOf(surface)));
-      return { contrast: ratio, colors: pairName(ink, behind[0]), hue_separation: "none" };
+      return { contrast: ratio, colors: color.pairName(ink, behind[0]), hue_separation: "none" };
     },
   });
 })();

@@ -29,7 +29,9 @@
       const move = (property, from, to) => {
         const em = from + (to - from) * room;
         if (Math.abs(em - from) < 0.002) return;
-        style[property] = `${Math.round(em * size(traits, planned) * 1000) / 1000}px`;
+        // Chromium writes an inherited length into edited text unless it survives rounding exactly.
+        const steps = kind === "editor" ? 16 : 1000;
+        style[property] = `${Math.ceil(em * size(traits, planned) * steps - 1e-6) / steps}px`;
       };
       if (!joined) move("letter-spacing", letter, letters);
       move("word-spacing", word, words);

@@ -6,8 +6,18 @@
   // How deep, in px, shapes must go into each other.
   const [ACROSS, DOWN] = [2, 1];
 
-  /** @type {(one: Edges, other: Edges) => boolean} */
+  /**
+   * Shapes in one scrolling box move together. Others meet only where both boxes show them.
+   * @typedef {Edges & {scroller?: Element, port?: Edges}} Shape
+   * @type {(one: Shape, other: Shape) => boolean}
+   */
   function collide(one, other) {
+    const ports = one.scroller === other.scroller ? [] : [one.port, other.port];
+    return overlap(ports.filter((port) => port !== undefined).reduce(geometry.meet, one), other);
+  }
+
+  /** @type {(one: Edges, other: Edges) => boolean} */
+  function overlap(one, other) {
     const { top, right, bottom, left } = geometry.meet(one, other);
     return right - left > ACROSS && bottom - top > DOWN;
   }
@@ -31,7 +41,7 @@
    */
   function surveyor() {
     const open = { top: -Infinity, right: Infinity, bottom: Infinity, left: -Infinity };
-    /** @typedef {{clip: Edges, down: number, fixed: boolean, outer: Edges}} View */
+    /** @typedef {{clip: Edges, down: number, fixed: boolean, outer: Edges, scroller?: Element, port?: Edges}} View */
     /** @type {Map<Element | null, View>} */
     const views = new Map([[null, { clip: open, outer: open, down: scrollY, fixed: false }]]);
     /** @type {(edges: Edges, down: number) => Edges} */
@@ -59,7 +69,18 @@
         view = { ...view, clip: { ...open, top: Infinity } };
       } else if (style.overflow !== "visible" && !isPage && style.display !== "inline") {
         const clip = geometry.meet(view.clip, moved(element.getBoundingClientRect(), view.down));
-        view = { ...view, clip, down: view.down + element.scrollTop };
+        const scrolls =
+          /auto|scroll/.test(style.overflowY) && element.scrollHeight > element.clientHeight + 1;
+        view =
+          scrolls && clip.bottom > clip.top && clip.right > clip.left
+            ? {
+                ...view,
+                scroller: element,
+                port: geometry.meet(clip, view.port ?? open),
+                clip: { ...clip, bottom: Infinity },
+                down: view.down + element.scrollTop,
+              }
+            : { ...view, clip };
       }
       if (position !== "static") view = { ...view, outer: view.clip };
       views.set(element, view);
@@ -68,9 +89,9 @@
 
     /** @type {(element: Element, shapes: Edges[]) => Edges[]} */
     function place(element, shapes) {
-      const { clip, down } = viewOf(element);
+      const { clip, down, scroller, port } = viewOf(element);
       return shapes
-        .map((shape) => geometry.meet(moved(shape, down), clip))
+        .map((shape) => ({ ...geometry.meet(moved(shape, down), clip), scroller, port }))
         .filter((shape) => shape.right > shape.left && shape.bottom > shape.top);
     }
 
@@ -123,8 +144,8 @@
         [Infinity, -Infinity],
       );
 
-      /** @type {(edges: Edges, node: Node) => Element[]} */
-      function struck(edges, node) {
+      /** @type {(edges: Edges, node: Node, meets: typeof collide) => Element[]} */
+      function struck(edges, node, meets) {
         const within = {
           top: Math.max(edges.top, first * BAND),
           bottom: Math.min(edges.bottom, (last + 1) * BAND),
@@ -132,7 +153,7 @@
         const found = new Set();
         for (let band = Math.floor(within.top / BAND); band * BAND <= within.bottom; band++) {
           for (const [floater, shape] of bands.get(band) ?? []) {
-            if (!found.has(floater) && collide(shape, edges)) found.add(floater);
+            if (!found.has(floater) && meets(shape, edges)) found.add(floater);
           }
         }
         return [...found].filter((floater) => !tree.contains(floater, node));
@@ -151,13 +172,13 @@
           right: Math.max(right, left + element.scrollWidth),
           bottom: Math.max(bottom, top + element.scrollHeight),
         };
-        return struck(moved(reach, viewOf(tree.parent(element)).down), element).length > 0;
+        return struck(moved(reach, viewOf(tree.parent(element)).down), element, overlap).length > 0;
       }
 
       /** @type {Map<Element, Collision>} */
       const found = new Map();
       geometry.pieces(document.body, enters, (piece) => {
-        for (const floater of lines(piece).flatMap((line) => struck(line, piece))) {
+        for (const floater of lines(piece).flatMap((line) => struck(line, piece, collide))) {
           if (!found.has(floater)) found.set(floater, { floater, pieces: new Set() });
           found.get(floater)?.pieces.add(piece);
         }

@@ -93,7 +93,8 @@
         !style.display.startsWith("table") &&
         element.getBoundingClientRect().width > (tree.parent(element)?.clientWidth || Infinity) + 1;
       return {
-        ...(style.getPropertyValue("text-wrap-mode") === "nowrap" && { "text-wrap-mode": "wrap" }),
+        ...(style.getPropertyValue("text-wrap-mode") === "nowrap" &&
+          !geometry.isWord(element) && { "text-wrap-mode": "wrap" }),
         ...(isRow(style) &&
           style.flexWrap === "nowrap" &&
           element.childElementCount > 1 &&
@@ -267,7 +268,11 @@
     spill(spill) {
       const { box, axis, floater } = spill;
       if (spill.effect === "broken") {
-        const whole = { "min-width": "max-content", "flex-shrink": "0" };
+        const whole = {
+          "min-width": "max-content",
+          "flex-shrink": "0",
+          "text-wrap-mode": "nowrap",
+        };
         return !advance(box, "broken") && give(box, whole) ? [box] : [];
       }
       const remedies = REMEDIES[axis];

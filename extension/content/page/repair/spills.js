@@ -209,10 +209,8 @@
         const width = element.clientWidth;
         const height = width || child ? element.clientHeight : 0;
         const style = width || height ? getComputedStyle(element) : null;
-        if (!style && !child && !shadow) {
-          if (element instanceof SVGTextElement) floaters.push(element);
-          return;
-        }
+        if (element.localName === "text") floaters.push(element);
+        if (!style && !child && !shadow) return;
         if (tree.skips(element)) return;
         // Asking about what the browser has put off would make it do the work.
         if (
