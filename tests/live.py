@@ -38,6 +38,12 @@ class LiveCompanion:
             else:
                 return self
 
+    def __enter__(self):
+        return self.start()
+
+    def __exit__(self, *_):
+        self.kill()
+
     def kill(self):
         self.process.kill()
         self.process.wait()

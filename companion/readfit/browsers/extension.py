@@ -37,7 +37,7 @@ class Copy:
 
 def copy_folder(home: Path, flavour: Flavour) -> Path:
     """Where `readfit start` keeps its copy. Chrome derives the extension's identity from it."""
-    return home / "extension" / flavour
+    return home / "browsers" / f"readfit-for-{flavour}"
 
 
 def manifest(flavour: Flavour) -> dict[str, Any]:

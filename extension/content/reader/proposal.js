@@ -163,13 +163,13 @@
   void view.ready.then(consider);
   addEventListener("load", () => setTimeout(consider, LATE_TEXT_MS));
   for (const type of ["load", "scrollend", "visibilitychange"]) addEventListener(type, consider);
-  addEventListener(
-    "pointermove",
-    ({ isTrusted, clientX, clientY }) => {
-      if (isTrusted) pointer = { x: clientX, y: clientY };
-    },
-    { passive: true },
-  );
+  /** @param {PointerEvent} event */
+  function notePointer({ isTrusted, clientX, clientY }) {
+    if (isTrusted) pointer = { x: clientX, y: clientY };
+  }
+  addEventListener("pointermove", notePointer, { passive: true });
+  // A pointer that rests where it clicked a link enters the next page without moving.
+  addEventListener("pointerover", notePointer, { passive: true });
   addEventListener("pagehide", ({ isTrusted }) => {
     if (isTrusted && open && Date.now() - open.since > SEEN_AFTER_MS) answer("ignore");
   });
