@@ -42,9 +42,9 @@ def supports(log: EventLog, **options: Any) -> tuple[Supports, int]:
     """From a log to its patterns, in the log's own action codes, and the minimum."""
     sequences = split(log, PatternOptions(**options))
     tree = select(sequences, PatternOptions(**options))[1]
-    actions, nodes = sequences.action.tolist(), np.flatnonzero(tree.found).tolist()
-    found = {tuple([actions[s] for s in tree.steps(n)]): int(tree.support[n]) for n in nodes}
-    return found, tree.threshold
+    nodes = np.flatnonzero(tree.found)
+    patterns = tree.spelt(nodes, sequences.action.tolist())
+    return dict(zip(patterns, tree.support[nodes].tolist(), strict=True)), tree.threshold
 
 
 def beside_peers(events: int, peer: Path | None) -> Iterator[str]:

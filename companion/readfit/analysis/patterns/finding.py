@@ -103,7 +103,7 @@ def _patterns(
     return tuple(
         map(
             Pattern,
-            (sequences.spell(tree.steps(node)) for node in nodes.tolist()),
+            tree.spelt(nodes, sequences.names),
             *columns,
             map(clusters.get, nodes.tolist()),
             (log.user.names[user] for user in log.user.codes[events].tolist()),

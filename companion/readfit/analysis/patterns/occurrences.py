@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from readfit.analysis.patterns.result import Occurrence, Occurrences
 from readfit.analysis.patterns.sequences import Sequences, split
 from readfit.analysis.patterns.settings import PatternOptions
-from readfit.analysis.patterns.text import Ints
+from readfit.analysis.patterns.text import Ints, ranges
 from readfit.errors import ReadfitError
 from readfit.traces.log import EventLog
 
@@ -90,8 +90,7 @@ def count_authors(sequences: Sequences, starts: Ints, length: int) -> Ints:
     counts = []
     for first, span in zip(np.split(low, cuts), np.split(spans, cuts), strict=True):
         owner = np.repeat(np.arange(len(span)), span)
-        places = np.arange(len(owner)) + (first - span.cumsum() + span)[owner]
-        who = author.codes[sequences.order[places]]
+        who = author.codes[sequences.order[ranges(first, span)]]
         pairs = np.sort((owner * len(author.names) + who)[who >= 0])
         owners = pairs[np.diff(pairs, prepend=-1) > 0] // len(author.names)
         counts.append(np.bincount(owners, minlength=len(span)))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from readfit.analysis.patterns.text import ranges
 from readfit.traces.log import EventLog
 
 FEWEST_USERS = 100  # of each group
@@ -20,4 +21,4 @@ def sampled(log: EventLog, events: int) -> EventLog:
         kept[users] = lengths[users]
     if kept.sum() > 1.25 * events:
         kept = np.ceil(kept * (events / kept.sum())).astype(int)
-    return log.take(np.arange(kept.sum()) + np.repeat(log.starts[:-1] - kept.cumsum() + kept, kept))
+    return log.take(ranges(log.starts[:-1], kept))

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from readfit.analysis.patterns.text import Ints, Text
+from readfit.analysis.patterns.text import Ints, Text, ranges
 from readfit.errors import ReadfitError
 
 Keys = NDArray[np.uint64]
@@ -96,7 +96,7 @@ class Suffixes:
     def _next_block(self, runs: Runs) -> Keys:
         """Sort the occurrences of these patterns by their next steps. Gives their new keys."""
         sizes, numbers = runs.high - runs.low, np.arange(len(runs.key), dtype=np.uint64)
-        inside = np.arange(sizes.sum()) + np.repeat(runs.high - sizes.cumsum(), sizes)
+        inside = ranges(runs.low, sizes)
         self.slots, starts = self.slots[inside], self.starts[inside]
         steps = (64 - self.place_bits - len(sizes).bit_length()) // self.step_bits
         if not steps:

@@ -44,3 +44,8 @@ class Text:
     def windows(self, length: int) -> Ints:
         """For each sequence, the number of places where a pattern this long could start."""
         return np.maximum(self.lengths - length + 1, 0)
+
+
+def ranges(firsts: Ints, sizes: Ints) -> Ints:
+    """Each `range(first, first + size)`, end to end."""
+    return np.asarray(np.arange(sizes.sum()) + np.repeat(firsts + sizes - sizes.cumsum(), sizes))

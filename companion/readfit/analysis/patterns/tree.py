@@ -1,13 +1,17 @@
 """Mined patterns as a prefix tree, with every occurrence in memory linear in the text."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from readfit.analysis.patterns.text import Ints, Text
+from readfit.analysis.patterns.text import Ints, Text, ranges
+
+Name = TypeVar("Name")
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +35,12 @@ class PatternTree:
         start = self.first[node]
         symbols: list[int] = self.text.symbols[start : start + self.length[node]].tolist()
         return symbols
+
+    def spelt(self, nodes: Ints, names: Sequence[Name]) -> list[tuple[Name, ...]]:
+        """The steps of many nodes at once, with each symbol replaced by its name."""
+        places = ranges(self.first[nodes], self.length[nodes])
+        steps = tuple(np.array(names, dtype=object)[self.text.symbols[places]].tolist())
+        return [steps[a:b] for a, b in pairwise([0, *self.length[nodes].cumsum().tolist()])]
 
     def levels(self) -> list[slice]:
         """The nodes of each length, from 1 upwards."""
