@@ -7,8 +7,12 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:  # editors and type checkers read these; `_HOMES` serves them at run time
+    from readfit.analysis.behaviour.profiles import find_profiles as find_profiles
+    from readfit.analysis.behaviour.saved import Profiles as Profiles
+    from readfit.analysis.behaviour.sweep import sweep_recipes as sweep_recipes
     from readfit.analysis.patterns.finding import find_patterns as find_patterns
     from readfit.analysis.patterns.occurrences import find_occurrences as find_occurrences
+    from readfit.analysis.summary import summarise as summarise
     from readfit.analysis.tasks.check import check_tasks as check_tasks
     from readfit.analysis.tasks.files import read_model as read_model
     from readfit.analysis.tasks.learn import draft_from_users as draft_from_users
@@ -20,6 +24,8 @@ if TYPE_CHECKING:  # editors and type checkers read these; `_HOMES` serves them 
     from readfit.errors import ReadfitError as ReadfitError
     from readfit.menus.menu import Menu as Menu
     from readfit.menus.replay import replay_menus as replay_menus
+    from readfit.reports.report import report as report
+    from readfit.traces.catalogue import read_catalogue as read_catalogue
     from readfit.traces.log import EventLog as EventLog
     from readfit.traces.reading import read_log as read_log
 
@@ -34,6 +40,12 @@ _HOMES = {
     "read_model": "analysis.tasks.files",
     "Menu": "menus.menu",
     "replay_menus": "menus.replay",
+    "Profiles": "analysis.behaviour.saved",
+    "find_profiles": "analysis.behaviour.profiles",
+    "read_catalogue": "traces.catalogue",
+    "report": "reports.report",
+    "summarise": "analysis.summary",
+    "sweep_recipes": "analysis.behaviour.sweep",
     "EventLog": "traces.log",
     "ReadfitError": "errors",
     "find_occurrences": "analysis.patterns.occurrences",

@@ -7,3 +7,4 @@ _ROOT = _PACKAGE / "bundle" if (_PACKAGE / "bundle").is_dir() else _PACKAGE.pare
 
 EXTENSION = _ROOT / "extension"
 PROFILES = _ROOT / "profiles"
+EXAMPLE_LOG = _PACKAGE / "examples" / "library.csv.gz"

@@ -44,7 +44,10 @@ class Result:
 
         Path(path).write_bytes(csv_bytes(self.to_frame(table)))
 
-    def _repr_html_(self) -> str:
+    def section(self) -> Any:
+        """The result as a `reports.blocks.Section`."""
         module, function = self.presenter.split(":")
-        section = getattr(import_module(f"readfit.reports.{module}"), function)(self)
-        return str(import_module("readfit.reports.html").fragment(section))
+        return getattr(import_module(f"readfit.reports.{module}"), function)(self)
+
+    def _repr_html_(self) -> str:
+        return str(import_module("readfit.reports.html").fragment(self.section()))

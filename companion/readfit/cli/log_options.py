@@ -68,6 +68,15 @@ PARAMETERS = [
 ]
 
 
+def check_output(_: click.Context, __: click.Parameter, path: Path | None) -> Path | None:
+    """Find out before the work, rather than after it, that a file cannot be written."""
+    if path is not None:
+        if not path.parent.is_dir():
+            raise click.BadParameter(f"There is no folder {path.parent}.")
+        click.get_current_context().meta.setdefault("outputs", []).append(path)
+    return path
+
+
 def log_options(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command LOG... and the reading flags, and call it with `log`, an `EventLog`.
 
@@ -79,6 +88,12 @@ def log_options(command: Callable[..., None]) -> Callable[..., None]:
         from readfit.traces.own import own_log
         from readfit.traces.reading import read_log
 
+        inputs = {path.resolve() for path in (*logs, groups) if path}
+        for output in click.get_current_context().meta.get("outputs", []):
+            if output.resolve() in inputs:
+                raise click.UsageError(
+                    f"Writing {output} would destroy the log. Name another file."
+                )
         options = ReadOptions(**{name: values.pop(name) for name in ReadOptions.__struct_fields__})
         with working(READING) as step:
             log = (

@@ -6,6 +6,8 @@ Every string is plain text, and the renderers escape it.
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from readfit.prose import percent as percent
+
 
 @dataclass(frozen=True)
 class Steps:
@@ -75,8 +77,8 @@ def cell_text(cell: Cell) -> str:
     match cell:
         case None:
             return "–"
-        case Steps(actions):
-            return " → ".join(actions)
+        case Steps(actions, marked):
+            return " → ".join(f"[{a}]" if i in marked else a for i, a in enumerate(actions))
         case Share(value):
             return percent(value)
         case bool():
@@ -86,11 +88,6 @@ def cell_text(cell: Cell) -> str:
         case float():
             return f"{cell:,.0f}" if abs(cell) >= 100 else f"{cell:.3g}"
     return str(cell)
-
-
-def percent(share: float) -> str:
-    """Never rounded to 0% or 100%, which would say “nobody” or “everybody”."""
-    return "<1%" if 0 < share <= 0.005 else ">99%" if 0.995 <= share < 1 else f"{share:.0%}"
 
 
 def is_numeric(table: Table, column: int) -> bool:

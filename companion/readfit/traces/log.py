@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from itertools import compress
 from typing import Any, Self
 
 import numpy as np
@@ -18,11 +19,12 @@ EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 class Coded:
     """A column of text as integers: event `i` has `names[codes[i]]`, or nothing at `MISSING`.
 
-    Every name is in use, and the codes follow the order of the names in the source.
+    Every name is in use.
     """
 
     codes: NDArray[np.int32]
     names: tuple[str, ...]
+    unmasked: tuple[str, ...] | None = None  # where `names` are masked: to match on, never to show
 
     @classmethod
     def of(cls, values: Sequence[str | None]) -> Self:
@@ -41,7 +43,9 @@ class Coded:
         used[codes] = True
         renumbered = np.cumsum(used, dtype=np.int32) - 1
         renumbered[-1] = MISSING
-        return Coded(renumbered[codes], tuple(self.names[i] for i in np.flatnonzero(used[:-1])))
+        kept = used.tolist()
+        unmasked = self.unmasked and tuple(compress(self.unmasked, kept))
+        return Coded(renumbered[codes], tuple(compress(self.names, kept)), unmasked)
 
 
 @dataclass(frozen=True)

@@ -44,7 +44,7 @@ def masked(log: EventLog) -> EventLog:
                 aliases.get(name, name) if sources.get(role) in personal else _clean(name, aliases)
                 for name in column.names
             ]
-            columns[role] = Coded(column.codes, _distinct(names))
+            columns[role] = Coded(column.codes, _distinct(names), column.names)
     # Exports often come as one file for each participant, named after them.
     files = tuple(
         (f"file {number}" if len(log.reading.files) > 1 else scrub(PurePath(name).name), rows)

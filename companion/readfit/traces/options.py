@@ -1,8 +1,12 @@
 """What a person can say about how to read a log. It loads nothing heavy."""
 
-from typing import Literal
+from typing import Any, Literal, TypeVar
 
 import msgspec
+
+from readfit.errors import ReadfitError
+
+Options = TypeVar("Options", bound=msgspec.Struct)
 
 NO_COLUMN = "none"  # as the user or time column: the log has none, so do not guess one
 
@@ -33,6 +37,16 @@ class ReadOptions(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fiel
     where: dict[str, str] = {}
     drop: str | tuple[str, ...] = ()
     rename: dict[str, str] = {}
+
+
+def with_changes(options: Options, changes: dict[str, Any]) -> Options:
+    """Options with a Python caller's keywords applied, checked as the API checks its requests."""
+    fields = msgspec.structs.asdict(options) | changes
+    try:
+        plain = msgspec.to_builtins(fields, enc_hook=lambda value: value.tolist())  # numpy's
+        return msgspec.convert(plain, type(options))
+    except (msgspec.ValidationError, AttributeError) as error:
+        raise ReadfitError(f"An option is not valid: {error}.") from error
 
 
 def several(names: str | tuple[str, ...] | None) -> tuple[str, ...]:

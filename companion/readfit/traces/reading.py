@@ -15,7 +15,7 @@ from readfit.traces.filters import matching, outside_dates, renamed
 from readfit.traces.gathering import Gathered, tables
 from readfit.traces.groups import read_groups
 from readfit.traces.log import MISSING, Coded, EventLog, Reading
-from readfit.traces.options import ReadOptions, several
+from readfit.traces.options import ReadOptions, several, with_changes
 from readfit.traces.ordering import ordered
 from readfit.traces.sources import blaming
 from readfit.traces.times import TimeReader
@@ -67,10 +67,7 @@ def _checked(options: ReadOptions, changes: dict[str, Any]) -> ReadOptions:
     changes |= {k: str(v) for k in ("since", "until") if (v := changes.get(k)) is not None}
     if isinstance(where := changes.get("where"), dict):
         changes["where"] = {column: str(value) for column, value in where.items()}
-    try:
-        return msgspec.convert(msgspec.structs.asdict(options) | changes, ReadOptions)
-    except msgspec.ValidationError as error:
-        raise ReadfitError(f"That is not a way to read a log: {error}.") from error
+    return with_changes(options, changes)
 
 
 def _assembled(gathered: Gathered, choice: Choice) -> EventLog:

@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from readfit.traces.log import EventLog
 
 
+UPLOAD_LIMIT = 256 * 2**20
+
+
 class LogUpload(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
     """Files, or events as JSON objects. With neither, the reader's own traces."""
 

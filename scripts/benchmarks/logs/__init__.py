@@ -1,0 +1,1 @@
+"""Benchmarks of reading logs and of behaviour profiles."""
