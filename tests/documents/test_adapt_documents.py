@@ -44,7 +44,7 @@ def adapt(tmp_path, home):
 
 
 def around_the_style(text):
-    before, after = re.split(r'<style type="text/css" id="readfit-style">[^<]*</style>', text)
+    before, after = re.split(r'<style type="text/css">/\* Readfit \*/[^<]*</style>', text)
     return before, after
 
 
@@ -97,6 +97,11 @@ def test_latex_gains_settings_before_the_real_start_of_the_document_only(adapt):
     assert re.sub(r"(?s)% readfit begin.*?% readfit end\n", "", text) == preamble + body
     assert "max(18," in text
     assert adapt("again.tex", adapted).read_bytes() == adapted
+
+
+def test_a_percent_sign_in_an_address_does_not_hide_the_start_of_the_document(adapt):
+    paper = b"\\documentclass{article}\\author{\\url{a%20b}}\n\\begin{document}"
+    assert adapt("paper.tex", paper).read_bytes().endswith(b"% readfit end\n\\begin{document}")
 
 
 LOCKED = {"META-INF/encryption.xml": '<e><CipherReference URI="EPUB/text/part%201.xhtml"/></e>'}

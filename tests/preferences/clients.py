@@ -1,10 +1,13 @@
 """A client that talks to a profile as the extension does, and the paper's own example."""
 
 import msgspec
+from lxml import etree
 
+from readfit.bundled import PROFILES
 from readfit.preferences.feedback import Device
 from readfit.preferences.store import ProfileStore
 
+SCHEMA = etree.XMLSchema(file=str(PROFILES / "profile.xsd"))
 LAPTOP = Device("1", "laptop", 1440, 900)
 TABLET = Device("2", "tablet", 1024, 768)
 

@@ -5,8 +5,7 @@ from readfit.errors import ReadfitError
 from readfit.preferences.exports.formats import export
 from readfit.preferences.importing import MAX_BYTES, STARTERS, adopt, import_profile, starter
 from readfit.preferences.xml_parser import parse_xml
-from tests.preferences.clients import PAPER_FRAGMENT, TABLET, Client
-from tests.preferences.test_merging import SCHEMA
+from tests.preferences.clients import PAPER_FRAGMENT, SCHEMA, TABLET, Client
 
 
 def test_the_papers_fragment_gives_its_rules_and_another_device_gets_proposals(client, home):

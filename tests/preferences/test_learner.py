@@ -60,6 +60,11 @@ def test_a_run_of_steps_counts_as_one_request_for_where_it_ends(client, steps, e
     assert client.site_rule("a.example") == (expected and auto(**expected))
 
 
+def test_several_paragraphs_on_one_site_count_as_one_request(client):
+    client.send("request", "a.example", 12, 18, times=3, original=12)
+    assert client.rule() == proposal(min=18)
+
+
 def test_an_overshoot_corrected_after_a_restart_is_still_no_maximum(client, home):
     client.send("request", "a.example", 12, 24)
     later = Client(home)
@@ -153,7 +158,7 @@ def test_someone_who_always_says_no_is_asked_a_few_times_and_never_overruled(cli
             assert rule["mode"] == "propose"
             client.send("decline", None, 12, 18)
             asked += 1
-    assert asked <= 15
+    assert asked == 7
 
 
 def test_zoom_on_two_sites_earns_a_proposal_but_never_an_automatic_rule(client):

@@ -18,8 +18,8 @@ from readfit.preferences.profile import EVERYTHING, Profile
 from readfit.preferences.xml_parser import parse_xml
 from readfit.preferences.xml_reading import read_profile
 from readfit.preferences.xml_writing import ProfileWriter, write_profile
+from tests.preferences.clients import SCHEMA
 
-SCHEMA = etree.XMLSchema(file=str(PROFILES / "profile.xsd"))
 DEVICES = [Device("1", "laptop", 1440, 900), Device("<\"é'&>", "tablet", 1024, 768)]
 VALUES = {
     "font_size": [12, 12.6, 18, 20, 24],

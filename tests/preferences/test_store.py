@@ -7,7 +7,8 @@ from readfit.preferences import profile_file
 from readfit.preferences.exports.formats import export
 from readfit.preferences.importing import import_profile
 from readfit.preferences.store import ProfileStore
-from tests.preferences.clients import LAPTOP, PAPER_FRAGMENT, TABLET
+from readfit.preferences.xml_parser import parse_xml
+from tests.preferences.clients import LAPTOP, PAPER_FRAGMENT, SCHEMA, TABLET
 
 
 def keep(seq, **changes):
@@ -71,6 +72,11 @@ def test_no_events_add_the_device_and_make_it_the_one_used_last(client):
     client.store.feedback("c", TABLET, [])
     assert client.store.devices() == [TABLET, LAPTOP]
     assert client.store.policy(None) == client.store.policy("2") != client.store.policy("1")
+
+
+def test_the_file_on_disk_is_valid(client, home):
+    client.teach()
+    SCHEMA.assertValid(parse_xml((home / "profile.xml").read_bytes()))
 
 
 def test_stores_that_share_a_home_lose_none_of_each_others_writes(home):

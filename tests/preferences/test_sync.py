@@ -2,8 +2,9 @@ import pytest
 
 from readfit.erasure import erase_everything
 from readfit.preferences.exports.formats import export
+from readfit.preferences.store import ProfileStore
 from readfit.preferences.sync import keep_syncing, start_syncing
-from tests.preferences.clients import TABLET, Client
+from tests.preferences.clients import LAPTOP, TABLET, Client
 
 
 @pytest.fixture
@@ -30,6 +31,7 @@ def test_computers_converge_and_each_writes_only_its_own_file(client, other, fol
     assert export(client.store) == export(other.store)
     assert (other.rule()["min"], client.rule("line_height")["min"]) == (18, 1.6)
     assert not keep_syncing(other.store).changed
+    assert ProfileStore(client.store.home).devices() == [LAPTOP, TABLET]
 
 
 def test_site_names_reach_the_folder_only_when_asked(client, other, folder):

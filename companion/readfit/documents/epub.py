@@ -67,7 +67,7 @@ def _changed_files(
             book.read(chapter), lambda own: faces + stylesheet(comforts, own, ebook=True), load
         )
 
-    return changed | {chapter: adapt_chapter(chapter) for chapter in chapters}
+    return changed | {chapter: adapt_chapter(chapter) for chapter in chapters if chapter in names}
 
 
 def _reflowable(package: etree._Element) -> list[str]:

@@ -53,7 +53,8 @@ def adapt_latex(content: bytes, comforts: Mapping[str, Comfort]) -> bytes:
     depth = 0
     for match in _LANDMARKS.finditer(text):
         depth += {"{": 1, "}": -1}.get(match[0], 0)
-        if depth == 0:
+        # A "%" in an address hides braces, so a line of its own counts at any depth.
+        if depth == 0 or (match.lastgroup == "body" and text[match.start() - 1] == "\n"):
             found.setdefault(match.lastgroup, match.start())
         if "body" in found:
             break

@@ -8,8 +8,8 @@ from html.parser import HTMLParser
 
 from readfit.documents.authored import Declared, Loader, quoted, read_declarations, read_sheet
 
-_OPENING = '<style type="text/css" id="readfit-style">'
-_EARLIER = re.compile(f"{_OPENING}[^<]*</style>")
+_OPENING = '<style type="text/css">/* Readfit */'  # EPUB 2 allows no id here
+_EARLIER = re.compile(f"{re.escape(_OPENING)}[^<]*</style>")
 _IN_HEAD = {"html", "head", "title", "base", "link", "meta", "style", "script", "noscript"}
 _ADDRESS = re.compile(r"""(\s(?:href|src|poster)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}

@@ -2,7 +2,7 @@
 
 The weights follow from the pace that a reader should feel: one request earns a proposal and two
 earn trust, as one "yes" does; zoom takes two sites to earn a proposal and never earns trust; two
-refusals end the asking, and each refusal costs more than the last.
+refusals end the asking, and each refusal costs twice the last.
 """
 
 from msgspec.structs import replace
@@ -15,6 +15,7 @@ SOFTENING_SITES = 2  # sites that must object before an automatic rule gives les
 UNDOING_SITES = 3  # sites that must undo it before it goes back to asking
 ZOOMING_SITES = 2
 QUIET_PAGES = 50  # pages read in peace, after which earlier objections were about their sites
+_DEAREST_DECLINE = 8  # keeps confidence within what the file holds
 _SMALL_TEXT = 14  # zooming out to more than this is only a return to normal
 
 
@@ -58,7 +59,7 @@ def zoomed(known: Preference, change: Correction) -> Preference:
 
 def declined(known: Preference) -> Preference:
     declines = known.declines + 1
-    confidence = max(min(known.confidence, REQUEST) - DECLINE * declines, -2 * REQUEST)
+    confidence = min(known.confidence, REQUEST) - DECLINE ** min(declines, _DEAREST_DECLINE)
     return replace(known, confidence=confidence, declines=declines, ignores=0)
 
 

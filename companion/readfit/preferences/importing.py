@@ -18,6 +18,7 @@ from readfit.preferences.xml_parser import elements, parse_xml
 from readfit.preferences.xml_reading import UNDATED, read_profile
 
 MAX_BYTES = 16 * 2**20  # about 150,000 values; a lifetime of reading makes a few thousand
+MAX_DEVICES = 1000
 ANY_SCREEN = Device("any", "any", 0, 0)  # holds what is set before a browser has connected
 STARTERS = {
     "low-vision": "Low vision",
@@ -58,6 +59,8 @@ def import_profile(store: ProfileStore, content: bytes) -> Imported:
     if is_pnp(next(elements(within_limit(content)))):
         return Imported(adopt(store, read_pnp(parse_xml(content)), "imported"))
     incoming = shareable(read_profile(content)[0], with_sites=True, with_resets=False)
+    if len(incoming.devices) > MAX_DEVICES:
+        raise ReadfitError(f"The file is too large: a profile may have {MAX_DEVICES:,} devices.")
     # Importing after a reset is restoring a backup. A file with no history is a fresh statement.
     fresh = incoming.last_stamp() <= UNDATED
     with store.reading() as present:

@@ -41,6 +41,15 @@ class _Gesture:
     site_rule: SiteRule | None
     pages: int = 0
 
+    def goes_on_with(self, event: Event, trait: Characteristic) -> bool:
+        last = self.event
+        if (last.kind, last.site) != (event.kind, event.site):
+            return False
+        # The same text again, or one more paragraph like it.
+        if event.before is None or (event.original is not None and event.original == last.original):
+            return True
+        return event.before != last.before and near(trait, event.before, last.to)
+
 
 class Learner:
     """Writes to `profile` as `writer`. Set `now` (milliseconds) to keep stamps near the clock."""
@@ -54,8 +63,10 @@ class Learner:
 
     def meet(self, device: Device) -> bool:
         """Make this the most recently used device, and say whether that is news."""
-        if self.profile.devices and max(self.profile.devices.values()).device == device:
+        known = self.profile.devices.get(self.profile.here)
+        if known and known.device == device:
             return False
+        self.profile.here = device.id
         self.profile.devices[device.id] = DevicePart(self._stamp(), device)
         return True
 
@@ -93,12 +104,7 @@ class Learner:
 
     def _step(self, key: PreferenceKey, trait: Characteristic, event: Event, to: Value) -> None:
         gesture = self._gestures.get(key)
-        if not (
-            gesture
-            and (gesture.event.kind, gesture.event.site) == (event.kind, event.site)
-            and (event.before is None or near(trait, event.before, gesture.event.to))
-            and (event.before is None or event.before != gesture.event.before)
-        ):
+        if not (gesture and gesture.goes_on_with(event, trait)):
             gesture = _Gesture(event, event.before, self._known(key), self._site_rule(key, event))
         gesture.event = event
         self._gestures[key] = gesture

@@ -102,6 +102,8 @@ def _learned(name: str, known: Preference, evidence: tuple[Evidence, ...]) -> Le
     elif known.declines or known.ignores:
         answer = "said no" if known.declines else "did not answer"
         status, reason = "Not in use", f"You {answer}, so Readfit has stopped asking."
+    elif known.basis == "chosen":
+        status = "Not in use"
     else:
         status, reason = "Not in use", "There is too little to go on so far."
     summary = describe(name, known.comfort)

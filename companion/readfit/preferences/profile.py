@@ -154,6 +154,9 @@ class Profile:
     # (scope, writer) -> stamp: what that writer recorded in that scope until then is forgotten.
     epochs: dict[tuple[str, str], int] = field(default_factory=dict)
 
+    # The device last used on this computer, which a merge with busier computers does not change.
+    here: str = field(default="", compare=False)
+
     def weight(self, key: ValueKey) -> int:
         """The paper's `w`."""
         return sum(t.rewards - t.punishments for t in self.ledger.rows.get(key, {}).values())
@@ -170,7 +173,8 @@ class Profile:
 
     def recent_devices(self) -> list[Device]:
         """The most recently used first."""
-        return [part.device for part in sorted(self.devices.values(), reverse=True)]
+        devices = [part.device for part in sorted(self.devices.values(), reverse=True)]
+        return sorted(devices, key=lambda device: device.id != self.here)
 
 
 @dataclass

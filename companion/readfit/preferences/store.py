@@ -123,6 +123,7 @@ class ProfileStore:
             merged = merge(loaded.profile, *incoming)
             if merged == loaded.profile:
                 return False
+            merged.here = loaded.profile.here
             self._save(_Loaded(merged, loaded.books))
             return True
 

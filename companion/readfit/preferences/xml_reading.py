@@ -45,6 +45,7 @@ class _Root(msgspec.Struct):
     version: Annotated[float, msgspec.Meta(ge=1)] = FORMAT_VERSION
     revision: Count = 0
     computer: _Name | None = None
+    here: str = ""
 
 
 class _Used(msgspec.Struct):
@@ -88,7 +89,7 @@ def read_profile(content: bytes) -> tuple[Profile, Bookkeeping | None]:
             f"The profile has format version {head.version:g}, and this Readfit reads only "
             f"version {FORMAT_VERSION}. Please update Readfit."
         )
-    profile, books = Profile(), Bookkeeping(head.computer or "", head.revision)
+    profile, books = Profile(here=head.here), Bookkeeping(head.computer or "", head.revision)
     bare: dict[ValueKey, int] = {}
     device = None
     for element in stream:

@@ -44,6 +44,8 @@ class ProfileWriter:
 
     def document(self, books: Bookkeeping | None = None) -> bytes:
         own = {"revision": books.revision, "computer": books.computer} if books else {}
+        if books:
+            own["here"] = self._profile.here
         lines = [
             b'<?xml version="1.0" encoding="UTF-8"?>\n',
             _tag("<profile", {"version": FORMAT_VERSION, **own}, ">"),

@@ -53,7 +53,12 @@ def _errors(document: Path) -> Iterator[int]:
 
 def _check(path: Path) -> int:
     if path.suffix == ".epub":
-        command = ["java", "-jar", shutil.which("epubcheck") or "epubcheck"]
+        command = [
+            "java",
+            "-XX:TieredStopAtLevel=1",
+            "-jar",
+            shutil.which("epubcheck") or "epubcheck",
+        ]
     else:
         command = ["pdflatex", "-interaction=nonstopmode"]
     result = subprocess.run(

@@ -67,7 +67,8 @@ def _change(key: PreferenceKey, action: str) -> None:
         if key.device not in learner.profile.devices:
             raise ReadfitError("That screen is no longer in your profile.")
         known = preference_for(learner.profile, *key) or Preference(0)
-        comfort = known.comfort
+        # Pinning keeps things as they are, so what is not in use stays out of use.
+        comfort = Comfort() if action == "pin" and not known.mode else known.comfort
         if action == "save":
             comfort = comfort_from(key.characteristic, request.form)
             if comfort.use and "everywhere" not in request.form:
