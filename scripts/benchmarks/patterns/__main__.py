@@ -8,10 +8,7 @@ from scripts.benchmarks.patterns import quality, speed
 # Each public log, with the flags that it needs.
 LOGS = {
     "leno_reimbursement.csv.gz": ["--action", "eventType"],
-    "moodle_edify_m1_f19.csv.gz": [
-        *("--user", "Description", "--user-pattern", r"user with id '(\d+)'"),
-        *("--action", "Event name"),
-    ],
+    "moodle_edify_m1_f19.csv.gz": [],
     "pisa2012_climate_control.csv.gz": ["--group", "correct"],
     "phone_apps_bio.csv.gz": ["--user", "sequence", "--action", "app"],
     "receipt.xes.gz": [],
