@@ -63,6 +63,15 @@ def test_a_learned_draft_can_be_checked_and_is_never_overwritten_unasked(tmp_pat
     assert draft.read_text() == "edited"
 
 
+def test_a_behaviour_groups_automaton_becomes_a_draft_that_fits_that_group_alone(tmp_path):
+    rows = [f"u{n},{action}" for n in range(40) for action in ("abc", "xyz")[n % 2] * (3 + n % 3)]
+    (log := tmp_path / "log.csv").write_text("\n".join(["user,action", *rows]))
+    draft = tmp_path / "group.task"
+    users = answer("learn", log, "--from-group", 2, "--clusters", 2, "-o", draft)["users"]
+    fitting = {t["user"] for t in answer("check", draft, log)["traces"] if not t["cost"]}
+    assert (fitting, len(fitting)) == (set(users), 20)
+
+
 def test_show_lists_the_states_and_saves_a_picture(model, tmp_path):
     shown = run("show", model, "-o", page := tmp_path / "model.html").stdout
     assert "8 states" in shown

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from readfit.cli.log_options import log_options
+from readfit.cli.log_options import check_output, log_options
 from readfit.cli.output import json_option, print_json
 from readfit.cli.progress import working
 from readfit.errors import ReadfitError
@@ -18,11 +18,14 @@ if TYPE_CHECKING:
     from readfit.reports.blocks import Section
     from readfit.traces.log import EventLog
 
-_FILE = click.Path(dir_okay=False, path_type=Path)
+_OUTPUT: dict[str, Any] = {
+    "type": click.Path(dir_okay=False, path_type=Path),
+    "callback": check_output,
+}
 _MODEL = click.Path(exists=True, dir_okay=False, path_type=Path)
 _PER: dict[str, Any] = {"type": click.Choice(["user", "session"]), "help": "What makes one trace."}
 _per_option = click.option("--per", default="user", show_default=True, **_PER)
-_csv_option = click.option("--csv", type=_FILE, help="Also save a table.")
+_csv_option = click.option("--csv", **_OUTPUT, help="Also save a table.")
 
 # `readfit report` takes these too.
 REPORT_OPTIONS = [
@@ -62,7 +65,7 @@ def tasks() -> None:
 @tasks.command()
 @click.argument("model", type=_MODEL)
 @click.option("--traces", type=click.IntRange(0, 100_000), default=10, help="Valid traces to list.")
-@click.option("-o", "--output", type=_FILE, help="Also save it, with a picture, as HTML.")
+@click.option("-o", "--output", **_OUTPUT, help="Also save it, with a picture, as HTML.")
 @json_option
 def show(model: Path, traces: int, output: Path | None, as_json: bool) -> None:
     """Show a model's states and its shortest valid traces."""
@@ -174,11 +177,11 @@ def label(
 
 
 @tasks.command()
-@click.option("-o", "--output", type=_FILE, help="Save the draft model as this .task file.")
+@click.option("-o", "--output", **_OUTPUT, help="Save the draft model as this .task file.")
 @click.option("--force", is_flag=True, help="Replace that file if it is there.")
 @click.option("--states", "max_states", default=12, show_default=True, help="At most so many.")
 @click.option(
-    "--name", "names", multiple=True, metavar="STATE=NAME", callback=_names, help="As S2=typing."
+    "--name", "names", multiple=True, metavar="STATE=NAME", callback=_names, help="As L2=typing."
 )
 @click.option("--seen", multiple=True, metavar="USER", help="Show only what is new beside them.")
 @click.option(

@@ -1,6 +1,5 @@
 """Alignment beside pm4py, and the commands as users run them."""
 
-import os
 import subprocess
 import sys
 import tempfile
@@ -74,6 +73,6 @@ def _run(*arguments: str | Path) -> tuple[float, float]:
     code = f"import atexit, sys; atexit.register(lambda: {peak}); import readfit.cli as c; c.main()"
     began = time.perf_counter()
     done = subprocess.run(
-        [sys.executable, "-c", code, *map(os.fspath, arguments)], capture_output=True, check=True
+        [sys.executable, "-c", code, *map(str, arguments)], capture_output=True, check=True
     )
     return time.perf_counter() - began, int(done.stderr.split()[-1]) / 1024

@@ -36,7 +36,7 @@ def learned(manuscript):
     log = sample_log(manuscript, 150, 50)
     traces = {user: log.trace(n) for n, user in enumerate(log.user.names)}
     traces["odd"] = ["F9", "grey+", "F4", "F9", "F4"]
-    return learn_tasks(EventLog.of(traces), names={"S2": "old word"})
+    return learn_tasks(EventLog.of(traces), names={"L2": "old word"})
 
 
 def test_the_draft_accepts_new_traces_of_the_hidden_model_and_little_else(learned, manuscript):

@@ -23,7 +23,7 @@ Symbols = NDArray[np.int64]  # one row for each example
 
 
 def class_weights(responses: Symbols) -> NDArray[np.float64]:
-    return np.power(np.bincount(responses).clip(1), -BALANCE, dtype=np.float64)
+    return np.asarray(np.bincount(responses).clip(1) ** -BALANCE)
 
 
 class Adam:

@@ -93,6 +93,7 @@ def check_tasks(
     tasks = running.task_runs(alignment, levels)
     place = {stack: n for n, stack in enumerate(alignment.stacks)}
     goals = [summary for runs in levels for summary in running.summarise(alignment, runs)]
+    goals = [goal for goal in goals if goal.is_task or goal.goals not in model.passing]
     counts = dict(zip(log.action.names, np.bincount(log.action.codes).tolist(), strict=True))
     unknown = sorted(counts.keys() - set(model.actions), key=lambda name: (-counts[name], name))
     return TaskCheck(

@@ -10,7 +10,9 @@ FINE_STATES = 96
 # How much the hidden state counts beside the prediction that it makes. It keeps apart states that
 # agree on the next action and differ later. Each is tried, and the held-out events decide.
 MEMORY_WEIGHTS = (0.0, 0.4)
-GAIN = 0.95  # of the best machine's gain over the worst; the smallest that has it is kept
+REFINEMENTS = 2
+# For fewer states, give up this share of the best machine's bits, and of its gain over the worst.
+LOSS, LOST_GAIN = 0.03, 0.05
 _PRIOR = 4.0  # imagined events that pull a rare arrow's prediction towards the general one
 
 
@@ -72,12 +74,23 @@ def distil(
         scale = np.where(np.arange(points.shape[1]) < symbols, 1, weight / max(MEMORY_WEIGHTS))
         cuts = _merges(np.bincount(fine), centres * scale)
         tables += [_table(cut[fine], stream, symbols) for size, cut in cuts.items() if size <= most]
-    scores = []
+    scores: list[tuple[int, float, Symbols]] = []
     for table in tables:
-        chances = Machine.fitted(table, stream).by_state()
-        scores.append(bits(chances[walk(table, held_out)[:-1], held_out[1:]]))
-    enough = min(scores) + (1 - GAIN) * (max(scores) - min(scores))
-    return tables[min((len(tables[n]), s, n) for n, s in enumerate(scores) if s <= enough)[2]]
+        for _ in range(1 + REFINEMENTS):
+            machine = Machine.fitted(table, stream)
+            chances = machine.by_state()
+            score = bits(chances[walk(table, held_out)[:-1], held_out[1:]])
+            scores.append((len(table), score, table))
+            # Send each arrow to the state that best predicts what follows it.
+            fit = machine.counts @ np.log(chances).T
+            table = np.where(fit.any(axis=2), fit.argmax(axis=2), scores[-1][2])
+            table[:, 0] = 0
+            if (table == scores[-1][2]).all():
+                break
+    best, worst = (pick(score for _, score, _ in scores) for pick in (min, max))
+    enough = best + min(LOSS * best, LOST_GAIN * (worst - best))
+    good = (entry for entry in scores if entry[1] <= enough)
+    return _in_order(min(good, key=lambda entry: entry[:2])[2], stream)
 
 
 def _k_means(points: Floats, k: int, rng: np.random.Generator) -> tuple[Symbols, Floats]:
@@ -120,9 +133,14 @@ def _table(clusters: Symbols, stream: Symbols, symbols: int) -> Symbols:
     general = votes.sum(axis=0)
     table = (votes + general / (1 + general.sum(axis=1, keepdims=True))).argmax(axis=2)
     table[:, 0] = clusters[0]
-    # Number the states as they first occur, and send arrows to states that never do to the start.
+    return _in_order(table, stream)
+
+
+def _in_order(table: Symbols, stream: Symbols) -> Symbols:
+    """Number the states as they first occur. Arrows to states that never do go to the start."""
     states, firsts = np.unique(walk(table, stream), return_index=True)
     order = states[firsts.argsort()]
-    numbers = np.zeros(size, int)
+    numbers = np.zeros(len(table), int)
     numbers[order] = np.arange(len(order))
-    return numbers.take(table[order])
+    renumbered: Symbols = numbers[table[order]]
+    return renumbered

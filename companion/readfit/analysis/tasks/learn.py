@@ -9,7 +9,6 @@ from readfit.analysis.tasks import network as recurrent
 from readfit.analysis.tasks.bindings import Binding, find_bindings
 from readfit.analysis.tasks.distil import Machine, bits, distil, walk
 from readfit.analysis.tasks.draft import MIN_SHARE, Arrow, common_arrows, write_draft
-from readfit.analysis.tasks.model import state_name
 from readfit.analysis.tasks.network import Symbols
 from readfit.analysis.tasks.tour import Novelty, PoorFit, Tour
 from readfit.analysis.tasks.traces import Excerpt, Per, Traces
@@ -147,13 +146,14 @@ def learn_tasks(
     seed: int = 0,
     progress: Callable[[str, float], None] = lambda step, done: None,
 ) -> LearnedTasks:
-    """`names` gives states their names, as in {"S2": "typing"}. `seen` lists the users whose
+    """`names` gives states their names, as in {"L2": "typing"}. `seen` lists the users whose
     traces the analyst has read, so that `something_new` shows only what those lack."""
     traces = Traces.of(log, per)
     learned = learn_states(traces, max_states, seed, progress)
-    ids = [state_name(n) for n in range(len(learned.machine.table))]
+    # Not S: a draft's rules take these names, and the states that it compiles to may differ.
+    ids = [f"L{n + 1}" for n in range(len(learned.machine.table))]
     if unknown := sorted((names or {}).keys() - set(ids)):
-        raise ReadfitError(f"There is no state {unknown[0]}. The states are S1 to {ids[-1]}.")
+        raise ReadfitError(f"There is no state {unknown[0]}. The states are L1 to {ids[-1]}.")
     labels = [(names or {}).get(state, state) for state in ids]
     tour = Tour(traces, learned.machine, stream_of(traces, learned.actions), labels)
     arrows = common_arrows(tour.arrows(), min_share)

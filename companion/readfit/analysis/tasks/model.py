@@ -34,6 +34,7 @@ class TaskModel:
     known: tuple[Known, ...]
     tasks: tuple[str, ...]
     unused: tuple[str, ...]
+    passing: frozenset[Stack]  # stacks that end in a state written with -> or by recursion
     actions: tuple[str, ...]
     steps: tuple[Step, ...]
     codes: tuple[int, ...]  # of each step's action
@@ -132,6 +133,7 @@ def _compile(text: str, tasks: tuple[str, ...]) -> TaskModel:
         known,
         tasks or tuple({g: 0 for g in repeated if g not in unfolded.states}) or (root,),
         tuple(name for name in rules if name not in unfolded.reached),
+        unfolded.passing,
         tuple(actions),
         unfolded.steps,
         codes,

@@ -31,6 +31,7 @@ class Unfolded:
     # For each place, the start first: {a step that can come next, or END: goals kept on the way}.
     places: tuple[dict[int, int], ...]
     states: frozenset[str]  # goals that are gone on to, by -> or by recursion
+    passing: frozenset[Stack]  # the stacks with such a goal on top
     reached: frozenset[str]
 
 
@@ -67,7 +68,13 @@ def unfold(rules: dict[str, Rule]) -> Unfolded:
             raise too_large(rules[root].line, f"{MAX_LINKS:,} links between its steps")
     graph.check_endings(end)
     states = frozenset(goal for goals in graph.jumps.values() for goal in goals)
-    return Unfolded(steps, tuple(places), states, frozenset({root} | graph.reach[root]))
+    return Unfolded(
+        steps,
+        tuple(places),
+        states,
+        frozenset(graph.passing),
+        frozenset({root} | graph.reach[root]),
+    )
 
 
 def _calls(expression: Expression, last: bool = True) -> Iterator[tuple[Goal, bool]]:
@@ -114,6 +121,7 @@ class _Graph:
             for name, rule in rules.items()
         }
         self.called: dict[tuple[str, Stack, int], int] = {}
+        self.passing: set[Stack] = set()
         self.depth: list[int] = []
         self.silent: list[list[int]] = []
         self.step_at: dict[int, int] = {}
@@ -139,6 +147,7 @@ class _Graph:
             inside = (*stack, name) if goal == name else (*stack, name, goal)
             self.silent[entry].append(self.build(self.rules[goal].body, inside, then, entries))
             self.entries[entry] = goal
+        self.passing.update((*stack, name, goal) for goal in ring[1:])
         self.called[name, stack, then] = self.junction(len(stack), entries[name])
         return self.called[name, stack, then]
 

@@ -1,12 +1,13 @@
 """How a log compares with a task model."""
 
 from collections import defaultdict
+from datetime import timedelta
 
 from readfit.analysis.tasks.check import CheckedTrace, TaskCheck
 from readfit.analysis.tasks.incidents import Incident
 from readfit.analysis.tasks.runs import GoalSummary, Run
-from readfit.reports.blocks import Block, Cell, Part, Section, Share, Table, percent
-from readfit.reports.patterns.wording import counted, duration
+from readfit.prose import counted, percent
+from readfit.reports.blocks import Block, Cell, Part, Section, Share, Table
 from readfit.reports.tasks.model import state_table, unused_goals
 from readfit.reports.tasks.picture import model_figure
 from readfit.reports.tasks.wording import happened, listed, path, place, steps
@@ -91,8 +92,10 @@ def _tidy(table: Table) -> Table:
     return Table(table.caption, [table.columns[n] for n in kept], rows)
 
 
-def _time(seconds: float | None) -> str | None:
-    return None if seconds is None else duration(seconds)
+def _time(length: float | None) -> str | None:
+    if length is None:
+        return None
+    return f"{length:.3g} s" if length < 600 else str(timedelta(seconds=round(length)))
 
 
 def _goals(goals: list[GoalSummary]) -> Table:

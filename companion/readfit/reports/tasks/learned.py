@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-from readfit.reports.blocks import Block, Code, Figure, Part, Section, Share, Table, percent
-from readfit.reports.patterns.wording import counted
+from readfit.prose import counted, percent
+from readfit.reports.blocks import Block, Code, Figure, Part, Section, Share, Table
 from readfit.reports.pictures.graph import Edge, Node, state_graph
 from readfit.reports.tasks.wording import place, steps
 
@@ -89,9 +89,9 @@ def _figure(learned: "LearnedTasks") -> Figure:
             )
             edges.append(Edge(state, to, label, total / max(totals.values())))
     ends = {arrow.state for arrow in learned.arrows if arrow.to is None}
-    drawn = {"S1", *(end for edge in edges for end in (edge.source, edge.target))}
+    drawn = {"L1", *(end for edge in edges for end in (edge.source, edge.target))}
     nodes = [
-        Node(s.id, s.name, s.id == "S1", s.id in ends) for s in learned.states if s.id in drawn
+        Node(s.id, s.name, s.id == "L1", s.id in ends) for s in learned.states if s.id in drawn
     ]
     caption = "The main arrows, thicker where busier. Traces end at states with a double border."
     return Figure(state_graph(nodes, edges), caption)

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 
 from readfit.analysis.tasks.model import State
 from readfit.analysis.tasks.outline import ModelOutline
-from readfit.reports.blocks import Block, Section, Share, Steps, Table, percent
-from readfit.reports.patterns.wording import counted
+from readfit.prose import counted, percent
+from readfit.reports.blocks import Block, Section, Share, Steps, Table
 from readfit.reports.tasks.picture import Counts, model_figure
 from readfit.reports.tasks.wording import listed, path
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from readfit.analysis.tasks.incidents import Incident
 from readfit.analysis.tasks.steps import Stack
 from readfit.analysis.tasks.traces import Excerpt
+from readfit.prose import counted
 from readfit.reports.blocks import Steps
-from readfit.reports.patterns.wording import counted
 
 
 def listed(names: Sequence[str], last: str = "or", most: int = 3) -> str:
