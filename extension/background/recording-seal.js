@@ -5,7 +5,7 @@ import { enqueue, waiting } from "./outbox.js";
 const HOUR_MS = 60 * 60 * 1000;
 const KEY_BYTES = 32;
 
-/** @typedef {{hour: string, iv: BufferSource, data: ArrayBuffer}} Sealed */
+/** @typedef {{hour: string, iv: number[], data: ArrayBuffer}} Sealed */
 
 /** @type {Map<string, CryptoKey>} */
 const keys = new Map();
@@ -43,12 +43,12 @@ async function seal(event) {
   const iv = crypto.getRandomValues(new Uint8Array(12));
   const text = new TextEncoder().encode(JSON.stringify(event));
   const data = await crypto.subtle.encrypt({ name: "AES-GCM", iv }, await keyOf(hour), text);
-  return { hour, iv, data };
+  return { hour, iv: [...iv], data };
 }
 
 /** @param {Sealed} sealed @returns {Promise<TraceStep | null>} Null if a crash lost its key. */
 const unseal = async ({ hour, iv, data }) =>
-  crypto.subtle.decrypt({ name: "AES-GCM", iv }, await keyOf(hour), data).then(
+  crypto.subtle.decrypt({ name: "AES-GCM", iv: new Uint8Array(iv) }, await keyOf(hour), data).then(
     (text) => JSON.parse(new TextDecoder().decode(text)),
     () => null,
   );
