@@ -132,6 +132,8 @@ interface Spill {
   pieces: Map<Piece, number>;
   /** The fixed element that holds them, if they are off the screen for that reason. */
   floater?: Element;
+  /** The box hides some of its content by design, as a carousel does. */
+  slides?: boolean;
 }
 
 /** Text that lies under or over a box that is out of the flow. */
@@ -141,6 +143,11 @@ interface Collision {
   /** The floater's height without Readfit. */
   height?: number;
 }
+
+type Move = [Element, Declarations];
+/** `path` leads from the text up to the box. */
+type Remedy = (path: Element[], spill: Spill) => Move[];
+type Parting = (collision: Collision) => Move[];
 
 interface ReadfitScope {
   adaptations: Adaptation[];
@@ -221,9 +228,9 @@ interface ReadfitScope {
     /** Make a change without setting off the page's transitions. */
     instantly(change: () => void): void;
     /** Take Readfit's attributes off the elements. Gives the function that puts them back. */
-    lift(elements: Iterable<Element>): () => void;
+    lift(elements: Iterable<Element>, names?: string[]): () => void;
     /** Run `read` while the elements have none of Readfit's attributes. */
-    lifted<T>(elements: Iterable<Element>, read: () => T): T;
+    lifted<T>(elements: Iterable<Element>, read: () => T, names?: string[]): T;
     forget(): void;
   };
   sheets: {
@@ -313,6 +320,9 @@ interface ReadfitScope {
     isField(node: Node): boolean;
     /** Whether all its text is one short word, which should not be broken. */
     isWord(element: Element): boolean;
+    isShort(element: Element): boolean;
+    /** The elements from a piece up to `top`, the root left out. */
+    path(piece: Piece, top: Element): Element[];
     holder(piece: Piece): Element;
     /** The padding box, or the viewport for the root. */
     inner(box: Element): Edges;
@@ -326,8 +336,13 @@ interface ReadfitScope {
     /** The largest element around a node, up to `top`, with at most `limit` elements in it. */
     unit(node: Node, top: Element | null, limit: number): Element;
   };
+  audit(scopes: Element[]): { spills: Spill[]; floaters: Element[] };
   spills: {
-    find(scopes: Element[]): { spills: Spill[]; floaters: Element[] };
+    /** With `floater`, only its text counts, and the box is the viewport that it is fixed to. */
+    examine(box: Element, axis: Spill["axis"], floater?: Element): Spill | null;
+    brokenWord(box: Element): Spill | null;
+    fieldSpill(field: Element): Spill | null;
+    /** The share of a piece that is inside now. */
     inside(spill: Spill, piece: Piece): number;
   };
   collisions: {
@@ -336,12 +351,16 @@ interface ReadfitScope {
     remaining(collisions: Collision[]): Piece[][];
     isOpaque(element: Element): boolean;
   };
+  remedies: Record<"x" | "y" | "broken", Remedy[]>;
+  partings: Parting[];
   fixes: {
     /** Try the next remedy. Gives the elements around what will change; none if no remedy is left. */
     spill(spill: Spill): Element[];
     collision(collision: Collision): Element[];
     /** Write the remedies chosen since the last call. */
     commit(): void;
+    /** Let go of the grown boxes that the page has since closed, and give them. */
+    review(scopes: Element[]): Element[];
     /** Gives the elements that had backed off, which need new marks. */
     remove(): Element[];
   };

@@ -15,6 +15,18 @@
       tree.isSmall(element, 3) &&
       SHORT_WORD.test(element.textContent ?? ""),
 
+    isShort: (element) => element.getBoundingClientRect().height < innerHeight / 3,
+
+    path(piece, top) {
+      const path = [];
+      /** @type {Element | null} */
+      let up = geometry.holder(piece);
+      for (; up && up !== document.documentElement; up = up === top ? null : tree.parent(up)) {
+        path.push(up);
+      }
+      return path;
+    },
+
     holder: (piece) =>
       piece instanceof Element ? piece : (tree.parent(piece) ?? document.documentElement),
 

@@ -8,6 +8,7 @@
   const FEW = 150;
   // Frames don't come to hidden tabs and frames out of view.
   const WITHOUT_FRAMES_MS = 250;
+  const COSTLY_MS = 40;
   const UPGRADE_POLL_MS = 300;
   /** @type {Set<Element>[]} */
   const [added, doubted] = [new Set(), new Set()];
@@ -19,6 +20,8 @@
   const knownSheets = new WeakSet();
   /** Large elements are not sampled again before this time. */
   let restUntil = 0;
+  /** Until this time, work waits for the timer and not for the next frame. */
+  let pauseUntil = 0;
   let [frame, timer, poll, streaming, begun] = [0, 0, 0, false, false];
 
   /** @type {(set: Set<Element>, element: Element) => boolean} */
@@ -86,7 +89,7 @@
 
     seekShadows() {
       const known = new Set(tree.roots());
-      for (const element of document.querySelectorAll("*")) {
+      for (const element of document.querySelectorAll("div, [id]")) {
         const root = (element.shadowRoot || !element.firstChild) && tree.shadow(element);
         if (root && !known.has(root)) queue.add(element);
       }
@@ -94,7 +97,7 @@
 
     schedule() {
       streaming ||= document.readyState === "loading";
-      frame ||= requestAnimationFrame(queue.flush);
+      if (performance.now() >= pauseUntil) frame ||= requestAnimationFrame(queue.flush);
       timer ||= setTimeout(() => {
         timer = 0;
         if (awaitsStyles()) queue.schedule();
@@ -123,6 +126,7 @@
       }
       // What the parser made would be laid out twice if any of it were left for later.
       waiting = waiting.filter((element) => element.isConnected);
+      const start = performance.now();
       const slice = waiting.splice(0, streamed ? LARGEST_SLICE : SLICE);
       if (slice.length) {
         tree.roots().forEach(Readfit.sheets.adopt);
@@ -134,6 +138,11 @@
           if (undefinedYet.length < SLICE) undefinedYet.push(new WeakRef(element));
           poll ||= setTimeout(checkUpgrades, UPGRADE_POLL_MS);
         }
+      }
+      // A few new elements are costly only inside a large marked one, which is restyled to read them.
+      const spent = performance.now() - start;
+      if (!streamed && slice.length < SLICE / 4 && spent > COSTLY_MS) {
+        pauseUntil = start + 4 * spent;
       }
       streaming = document.readyState === "loading";
       const more = streaming || waiting.length + added.size + doubted.size > 0;

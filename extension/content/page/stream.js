@@ -14,8 +14,15 @@
       function visit(element, open) {
         if (finished.has(element) || tree.skips(element)) return;
         if (open || entered.has(element)) {
+          // Reading an element again restyles all that inherits from it.
+          const unread = !entered.has(element) || !element.hasAttribute(tree.MARK);
+          if (
+            unread ||
+            (Readfit.looks.of(element)?.kind === "surface" && Readfit.traits.ownText(element))
+          ) {
+            into.push(element);
+          }
           entered.add(element);
-          into.push(element);
           for (const inner of tree.shadow(element)?.children ?? []) tree.collect(inner, into);
 
           for (let child = element.firstElementChild; child; child = child.nextElementSibling) {

@@ -130,11 +130,11 @@
       }
     },
 
-    lift(elements) {
+    lift(elements, names = [MARK, FIX]) {
       /** @type {[Element, string, string][]} */
       const taken = [];
       for (const element of elements) {
-        for (const name of [MARK, FIX]) {
+        for (const name of names) {
           const value = element.getAttribute(name);
           if (value) taken.push([element, name, value]);
         }
@@ -154,8 +154,8 @@
       };
     },
 
-    lifted(elements, read) {
-      const restore = tree.lift(elements);
+    lifted(elements, read, names) {
+      const restore = tree.lift(elements, names);
       try {
         return read();
       } finally {

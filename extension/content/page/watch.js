@@ -4,7 +4,7 @@
   // Inline styles that only move things, as animations do on every frame, restyle no text.
   const RESTYLING =
     /(?:^|;)\s*(?:font|line-height|letter|word|text|color|background(?!-pos)|zoom|all|--)[^;]*/g;
-  const SHOWING = /(?:^|;)\s*(?:display|visibility)[^;]*/g;
+  const SHOWING = /(?:^|;)\s*(?:display|visibility|height|max-height)[^;]*/g;
   const TRANSITIONS = /^(font|line-height|letter|word|color|background-color|opacity)/;
   const INTERACTIVE =
     "a, button, summary, label, li, tr, input, select, textarea, [role], [tabindex]";
@@ -101,7 +101,7 @@
     const control = target.closest(INTERACTIVE);
     if (!control || !tree.isSmall(control, 100)) return;
     if (looks.needs.paints) queue.add(control);
-    if (!event.type.endsWith("out")) Readfit.repair.request(control);
+    Readfit.repair.request(control);
   }
 
   /** @param {Root} root */
@@ -175,17 +175,16 @@
     for (const type of ["pointerover", "pointerout", "focusin", "focusout", "change", "toggle"]) {
       addEventListener(type, noticeState, options);
     }
-    let width = innerWidth;
-    let height = innerHeight;
+    // Asking for the width now would force a layout.
+    let width = 0;
     addEventListener(
       "resize",
       () => {
         clearTimeout(resizing);
         resizing = setTimeout(() => {
-          if (width === innerWidth && height === innerHeight) return;
           everything();
           if (width !== innerWidth) Readfit.repair.restart();
-          [width, height] = [innerWidth, innerHeight];
+          width = innerWidth;
         }, RESIZE_MS);
       },
       { signal },

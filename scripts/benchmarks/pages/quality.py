@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -74,6 +75,8 @@ def snapshot(browser: Browser, stage: Stage, url: str, setting: Setting) -> scor
         wait_until_quiet()
     if setting.rules:
         browser.settle()
+    elif not setting.title:
+        time.sleep(1)  # for loading messages to go, which would count as hidden text
     taken: score.Snapshot = json.loads(browser.js(f"() => (\n{PROBE}\n)"))
     return taken
 

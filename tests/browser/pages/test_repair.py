@@ -29,6 +29,15 @@ def test_a_menu_that_opens_later_is_mended_too(page):
     page.until(lambda: page.runs()["Opens much later"]["shown"] == 1, page.runs)
 
 
+def test_a_box_that_was_made_to_grow_still_closes_and_opens(page):
+    page.open("layout", font_size=20)
+    assert page.px("#card", "height") > 44
+    page.js("() => { document.querySelector('#card').style.height = 0 }")
+    page.becomes("#card", "height", "0px")
+    page.js("() => { document.querySelector('#card').style.height = '' }")
+    page.until(lambda: page.px("#card", "height") > 44, page.runs)
+
+
 def test_text_backs_off_only_where_nothing_can_make_room(page):
     page.open("article")
     page.js(

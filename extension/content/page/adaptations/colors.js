@@ -111,11 +111,11 @@
     return style;
   }
 
-  /** Generated text and scroll bars have no element to mark. @type {(pair: Color[]) => Declarations} */
+  /** Generated text and scroll bars have no element to mark. Their rules name no mark, or lifting the root's would restyle everything. @type {(pair: Color[]) => Declarations} */
   const rootStyle = ([ink, fill]) => ({
     "background-color": hex(fill),
-    "&:root scrollbar-color": `${hex(over(ink, fill, 0.5))} ${hex(fill)}`,
-    "& ::before,& ::after,& ::marker color": hex(ink),
+    ":root:not(#_#_#_#_) scrollbar-color": `${hex(over(ink, fill, 0.5))} ${hex(fill)}`,
+    ":not(#_#_#_#_)::before,:not(#_#_#_#_)::after,::marker color": hex(ink),
   });
 
   Readfit.adaptations.push({

@@ -35,8 +35,8 @@
       }
       factor = 1 + (factor - 1) * room;
       if (Math.abs(factor - 1) < 0.001) return undefined;
-      // A font size would be written into what the reader edits, and would pull a formula apart.
-      if (smallest) return { zoom: `${Math.ceil(factor * 64) / 64}` };
+      // Nothing inside an editor is marked, and only zoom reaches text that has its own size.
+      if (kind === "editor") return { zoom: `${Math.ceil(factor * 64) / 64}` };
       const grown = Math.ceil(size * factor * 100 - 0.01) / 100;
       const leading = parseFloat(css["line-height"]);
       /** @type {Declarations} */

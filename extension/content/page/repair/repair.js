@@ -19,6 +19,10 @@
   let heights = new WeakMap();
   /** @type {WeakSet<Element>} */
   let tried = new WeakSet();
+  /** @type {WeakMap<Element, string>} */
+  const sizes = new WeakMap();
+  /** @param {Element} box */
+  const sizeOf = (box) => `${box.clientWidth} ${box.clientHeight}`;
   let [timer, requests, restUntil, afresh] = [0, 0, 0, false];
 
   function forget() {
@@ -100,9 +104,11 @@
   /** Keep the pieces that are worse off than without Readfit, each in its innermost box. @param {Spill[]} found */
   function worsened(found) {
     const claimed = { x: new Set(), y: new Set() };
-    return found.filter(({ box, axis, effect, pieces }) => {
+    return found.filter((spill) => {
+      const { box, axis, effect, pieces } = spill;
       for (const [piece, share] of pieces) {
         const before = record(piece, axis).get(box) ?? 1;
+        spill.slides ||= before === 0 && effect !== "loose";
         const worse =
           effect === "loose" && before < 1 ? share < before - 0.15 : share < before - 0.005;
         if (!worse || claimed[axis].has(piece)) pieces.delete(piece);
@@ -124,12 +130,19 @@
 
   /** @param {Element[]} start */
   function mend(start) {
-    /** @type {Set<Element>} */
-    const floaters = new Set();
+    /** @type {Set<Element>[]} */
+    const [floaters, met] = [new Set(), new Set()];
     let pending = outermost(start);
     for (let round = 0; round < ROUNDS && pending.length; round++) {
-      const found = spills.find(pending);
+      const found = Readfit.audit(pending);
       found.floaters.forEach((floater) => floaters.add(floater));
+      for (const { box, axis, pieces } of found.spills.filter((spill) => !met.has(spill.box))) {
+        // A box that has opened or closed since it was measured is measured again.
+        if (sizes.get(box) !== sizeOf(box)) {
+          for (const piece of pieces.keys()) record(piece, axis).delete(box);
+        }
+      }
+      for (const { box } of found.spills) met.add(box);
       learnOriginals(found.spills, []);
       // Widths settle first, since wrapping changes heights, and both move what collides.
       const faults = worsened(found.spills);
@@ -150,11 +163,12 @@
             : [];
         });
       }
-      if (changed.length) fixes.commit();
+      fixes.commit();
       pending = outermost(
         [...new Set(changed)].map((one) => geometry.unit(one, tree.parent(one), CONTEXT)),
       );
     }
+    for (const box of met) sizes.set(box, sizeOf(box));
   }
 
   /** @type {ReadfitScope["repair"]} */
@@ -198,7 +212,7 @@
           if (backed.length) marks.apply(backed);
           forget();
         }
-        if (looks.reflows()) mend([...scopes]);
+        if (looks.reflows()) mend([...scopes, ...fixes.review(outermost(scopes))]);
       });
       clearTimeout(timer);
       timer = 0;

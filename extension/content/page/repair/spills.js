@@ -1,12 +1,10 @@
-// Finds text that sticks out of a box. Only boxes that overflow are looked into.
+// Finds the text that sticks out of a box.
 (() => {
   const { tree, geometry } = Readfit;
   const SLACK = 1;
   // A visible overflow from anything larger is a page-high wrapper, which harms nothing.
   const WRAPPER = 1500;
   const PIECES_PER_BOX = 400;
-  // Boxes narrower than this, in px, are checked for a short word broken over lines.
-  const NARROW = 160;
   const SIDES = /** @type {const} */ ({ x: ["left", "right"], y: ["top", "bottom"] });
 
   /** The element whose overflow applies to the viewport. */
@@ -175,100 +173,8 @@
       return Math.min(1, height / (1.1 * parseFloat(fontSize)));
     },
 
-    find(scopes) {
-      const root = document.documentElement;
-      /** Inner boxes come first. @type {(Spill | null)[]} */
-      const spills = [];
-      /** @type {Element[]} */
-      const floaters = [];
-      /** @type {Set<Element>} */
-      const around = new Set();
-
-      /** @type {(box: Element, width: number, height: number, style: CSSStyleDeclaration) => void} */
-      function check(box, width, height, style) {
-        if (geometry.isField(box)) {
-          spills.push(fieldSpill(box));
-          return;
-        }
-        if (width < NARROW && height > 30) spills.push(brokenWord(box));
-        const { position } = style;
-        if (position === "absolute" || position === "fixed") floaters.push(box);
-        if (position === "fixed") spills.push(examine(root, "x", box), examine(root, "y", box));
-        if (box.scrollWidth > width + SLACK) spills.push(examine(box, "x"));
-        if (box.scrollHeight > height + SLACK || risesAbove(box, style)) {
-          spills.push(examine(box, "y"));
-        }
-      }
-
-      /** @param {Element} element */
-      function visit(element) {
-        const shadow =
-          element.shadowRoot ?? (element.localName.includes("-") ? tree.shadow(element) : null);
-        let child = element.firstElementChild;
-        if (!child && !shadow && !element.hasAttribute(tree.MARK)) return;
-        const width = element.clientWidth;
-        const height = width || child ? element.clientHeight : 0;
-        const style = width || height ? getComputedStyle(element) : null;
-        if (element.localName === "text") floaters.push(element);
-        if (!style && !child && !shadow) return;
-        if (tree.skips(element)) return;
-        // Asking about what the browser has put off would make it do the work.
-        if (
-          style?.contentVisibility === "auto" &&
-          !child?.checkVisibility({ contentVisibilityAuto: true })
-        ) {
-          return;
-        }
-        if (
-          !style &&
-          child?.firstElementChild &&
-          !element.checkVisibility() &&
-          getComputedStyle(element).display === "none"
-        ) {
-          return;
-        }
-        const kind = child && Readfit.looks.of(element)?.kind;
-        const name = element.localName;
-        if (name === "details" && !element.hasAttribute("open")) {
-          if (child?.localName === "summary") visit(child);
-        } else if (kind !== "formula" && kind !== "editor" && name !== "pre") {
-          for (; child; child = child.nextElementSibling) visit(child);
-          for (child = shadow?.firstElementChild ?? null; child; child = child.nextElementSibling) {
-            visit(child);
-          }
-        }
-        if (style && element !== root) check(element, width, height, style);
-      }
-
-      for (const scope of scopes) {
-        visit(scope);
-        for (let up = tree.parent(scope); up && up !== root; up = tree.parent(up)) {
-          around.delete(up);
-          around.add(up);
-        }
-      }
-      for (const box of around) {
-        const { clientWidth, clientHeight } = box;
-        if (clientWidth || clientHeight) {
-          check(box, clientWidth, clientHeight, getComputedStyle(box));
-        }
-      }
-      const page = document.scrollingElement ?? root;
-      const wide =
-        Math.max(page.scrollWidth, document.body?.scrollWidth ?? 0) > page.clientWidth + SLACK;
-      if (wide) spills.push(examine(root, "x"));
-      if (Math.max(page.scrollHeight, document.body?.scrollHeight ?? 0) > innerHeight + SLACK) {
-        spills.push(examine(root, "y"));
-      }
-      return { spills: spills.filter((spill) => spill !== null), floaters };
-    },
+    examine,
+    brokenWord,
+    fieldSpill,
   };
-
-  /** Content aligned to the bottom overflows upwards, where no scroll size shows it. @type {(box: Element, style: CSSStyleDeclaration) => boolean} */
-  function risesAbove(box, style) {
-    const first = box.firstElementChild;
-    if (!first || !style.display.endsWith("flex")) return false;
-    const own = first.getBoundingClientRect();
-    return own.height > 0 && own.top < box.getBoundingClientRect().top - SLACK;
-  }
 })();
