@@ -12,7 +12,7 @@ from readfit.reports.tasks.wording import place, steps
 if TYPE_CHECKING:
     from readfit.analysis.tasks.learn import LearnedArrow, LearnedTasks
 
-DRAWN_SHARE = 0.15  # of a state's departures; rarer arrows would hide the main ones
+DRAWN_SHARE = 0.25  # of a state's departures; rarer arrows would hide the main ones
 LOOSE = 2.5  # bits: more than five or six equally likely actions at each step
 
 
@@ -30,6 +30,8 @@ def present_learned(learned: "LearnedTasks", whole: bool = True, pictures: bool 
             for b in learned.bindings[: 10 if whole else 2]
         ),
     ]
+    if len(learned.states) == 1:
+        findings[0] = "No hidden states were found, so the draft allows its actions in any order."
     states = Table(
         "The states.",
         ["State", "Events", "Reached by", "Then", "Example"],
@@ -78,7 +80,11 @@ def _figure(learned: "LearnedTasks") -> Figure:
         if arrow.to:
             ways[arrow.state][arrow.to].append(arrow)
     totals = {(s, to): sum(a.count for a in ways[s][to]) for s in ways for to in ways[s]}
-    main_entry = {to: s for s, to in sorted(totals, key=totals.__getitem__) if s != to}
+    # The busiest way from the start to each state is always drawn, so that none floats free.
+    main_entry = {"L1": ""}
+    while onward := [(s, to) for s, to in totals if s in main_entry and to not in main_entry]:
+        state, to = max(onward, key=totals.__getitem__)
+        main_entry[to] = state
     edges = []
     for (state, to), total in totals.items():
         leaving = sum(totals[state, other] for other in ways[state])
@@ -89,9 +95,8 @@ def _figure(learned: "LearnedTasks") -> Figure:
             )
             edges.append(Edge(state, to, label, total / max(totals.values())))
     ends = {arrow.state for arrow in learned.arrows if arrow.to is None}
-    drawn = {"L1", *(end for edge in edges for end in (edge.source, edge.target))}
     nodes = [
-        Node(s.id, s.name, s.id == "L1", s.id in ends) for s in learned.states if s.id in drawn
+        Node(s.id, s.name, s.id == "L1", s.id in ends) for s in learned.states if s.id in main_entry
     ]
     caption = "The main arrows, thicker where busier. Traces end at states with a double border."
     return Figure(state_graph(nodes, edges), caption)
