@@ -83,7 +83,10 @@ class Recorder:
         wait_for(self.has_scripts)
 
     def has_scripts(self):
-        registered = self.browser.background("() => chrome.scripting.getRegisteredContentScripts()")
+        registered = self.browser.background(
+            """() => navigator.locks.request(
+                "recording-scripts", () => chrome.scripting.getRegisteredContentScripts())"""
+        )
         return "recording" in [script["id"] for script in registered]
 
     def events(self, *columns):

@@ -4,6 +4,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import msgspec
+import polars as pl
 
 from readfit.errors import ReadfitError
 from readfit.traces.log import EventLog
@@ -19,6 +20,10 @@ def own_log(home: Path, options: ReadOptions) -> EventLog:
         raise ReadfitError(
             "No traces recorded yet. Name a log file, or turn on recording in the extension."
         )
+    # A reader knows a session by when it began.
+    starts = frame.group_by("session").agg(pl.col("time").min()).iter_rows()
+    names = {session: f"{start.astimezone():%Y-%m-%d %H:%M}" for session, start in starts}
+    frame = frame.with_columns(pl.col("session").replace(names))
     log = read_log(frame, msgspec.structs.replace(options, user=options.user or "session"))
     note = "Read your own recording." + ("" if options.user else " Each session counts as a user.")
     files = (("your recording", len(frame)),)

@@ -146,21 +146,20 @@
       record(action, WHOLE_PAGE, destination.url);
     });
 
-    // The manifest's scripts have run by then, whichever the browser starts with.
-    void Promise.resolve(Readfit.view ?? new Promise((resume) => setTimeout(resume))).then(
-      async () => {
-        const { view } = Readfit;
-        await view.ready;
-        show();
-        let { zoom } = view;
-        view.listeners.push(() => {
-          if (view.zoom !== zoom && !document.hidden && since(shownAt) > RESTORED_ZOOM_MS) {
-            burst(view.zoom > zoom ? "zoom in" : "zoom out", window, () => WHOLE_PAGE);
-          }
-          zoom = view.zoom;
-        });
-      },
-    );
+    void (async () => {
+      // Firefox may run the manifest's scripts after this one.
+      while (!Readfit.view) await new Promise((resume) => setTimeout(resume, 10));
+      const { view } = Readfit;
+      await view.ready;
+      show();
+      let { zoom } = view;
+      view.listeners.push(() => {
+        if (view.zoom !== zoom && !document.hidden && since(shownAt) > RESTORED_ZOOM_MS) {
+          burst(view.zoom > zoom ? "zoom in" : "zoom out", window, () => WHOLE_PAGE);
+        }
+        zoom = view.zoom;
+      });
+    })();
   }
 
   chrome.storage.local.onChanged.addListener((changes) => {

@@ -1,11 +1,13 @@
 """Your habits: the kinds of sessions and the routines in the reader's recording, or in a log."""
 
+from dataclasses import replace
 from pathlib import Path
 
 from flask import Response, render_template, request, send_file
 from markupsafe import Markup
 
 from readfit.errors import ReadfitError
+from readfit.reports.blocks import Part, Section
 from readfit.reports.html import STYLESHEET, fragment
 from readfit.traces.options import LogFile, ReadOptions
 from readfit.traces.store import TraceStore
@@ -73,9 +75,16 @@ def analyse(upload: LogUpload, home: Path) -> tuple[list[str], list[Markup]]:
     from readfit.traces.masking import masked
 
     log = upload.read(home)
-    own = upload.files is None
-    if not own:
+    if upload.files is None:
+        kinds = _folded(behaviour.section(log, noun="session"))
+        sections = [kinds, patterns.section(log, noun="session")]
+    else:
         log = masked(log)
-    noun = "session" if own else "user"
-    sections = [analysis.section(log, noun=noun) for analysis in (behaviour, patterns)]
-    return log.reading.sentences(), [fragment(one, styled=False) for one in sections if one]
+        sections = [behaviour.section(log), patterns.section(log)]
+    return log.reading.sentences(), [fragment(one, styled=False) for one in sections]
+
+
+def _folded(section: Section) -> Section:
+    """A reader gets the findings first, and the charts on demand."""
+    blocks = [replace(one, folded=True) if isinstance(one, Part) else one for one in section.blocks]
+    return replace(section, blocks=blocks)
