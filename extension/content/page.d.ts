@@ -5,7 +5,7 @@ interface Discomfort {
   share: number;
   /** The commonest value among that text, as the page has it. */
   value: Value;
-  /** The first such element in view, if there is one. */
+  /** The one with the most text among those in view, if there is one. */
   element: Element | null;
 }
 

@@ -119,7 +119,7 @@ interface Edges {
   left: number;
 }
 
-/** A text node or a form field. */
+/** A text node, a form field or a formula. */
 type Piece = Text | Element;
 
 /** Text that sticks out of a box. The root element stands for the viewport. */

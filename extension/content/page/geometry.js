@@ -67,7 +67,7 @@
     }),
 
     pieces(element, enters, visit) {
-      if (geometry.isField(element)) {
+      if (geometry.isField(element) || Readfit.looks.of(element)?.kind === "formula") {
         if (element.hasAttribute(tree.MARK)) visit(element);
         return;
       }

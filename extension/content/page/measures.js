@@ -116,10 +116,12 @@
               : limits.avoids(rule, value))),
       );
       if (!total(troubled)) return null;
-      const inView = troubled.find(({ element }) => {
-        const { top, bottom } = element.getBoundingClientRect();
-        return bottom > 0 && top < innerHeight;
-      });
+      const inView = troubled
+        .sort((a, b) => b.chars - a.chars)
+        .find(({ element }) => {
+          const { top, bottom } = element.getBoundingClientRect();
+          return bottom > 0 && top < innerHeight;
+        });
       const value = commonest(troubled)[name];
       return { share: total(troubled) / total(rows), value, element: inView?.element ?? null };
     },

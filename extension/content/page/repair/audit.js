@@ -31,15 +31,18 @@
         return;
       }
       if (width < NARROW && height > 30) found.push(spills.brokenWord(box));
+      // A remedy can leave text out on a side that no scroll size shows.
+      const mended = box.hasAttribute(tree.FIX);
       const position = style?.position;
       if (position === "absolute" || position === "fixed") floaters.push(box);
       if (position === "fixed") {
         found.push(spills.examine(root, "x", box), spills.examine(root, "y", box));
       }
       // One pixel too many is enough for an ellipsis to take a whole letter.
-      if (box.scrollWidth > width) found.push(spills.examine(box, "x"));
+      if (box.scrollWidth > width || mended) found.push(spills.examine(box, "x"));
       if (
         box.scrollHeight > height + SLACK ||
+        mended ||
         (style?.display.endsWith("flex") && risesAbove(box))
       ) {
         found.push(spills.examine(box, "y"));

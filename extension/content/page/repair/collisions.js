@@ -59,8 +59,13 @@
       const style = getComputedStyle(element);
       view = viewOf(tree.parent(element));
       const { position } = style;
-      if (position === "fixed") view = { clip: open, outer: open, down: 0, fixed: true };
-      else if (position === "absolute") view = { ...view, clip: view.outer };
+      if (position === "fixed") {
+        view = { clip: open, outer: open, down: 0, fixed: true };
+        // Text under a bar at the bottom can be scrolled clear of it.
+        if (element.getBoundingClientRect().top > innerHeight / 2) {
+          view = { ...view, scroller: element, port: { ...open, top: Infinity } };
+        }
+      } else if (position === "absolute") view = { ...view, clip: view.outer };
       else if (position === "sticky" && view.down) {
         view = { ...view, clip: { ...open, top: Infinity } };
       }
@@ -101,8 +106,7 @@
     /** A floater's own text, or its whole box if that hides what is under it. @param {Element} floater */
     function shapes(floater) {
       const box = floater.getBoundingClientRect();
-      // Text under a bar at the bottom can be scrolled clear of it.
-      if (viewOf(floater).fixed && box.top > innerHeight / 2) return [];
+
       /** @type {Edges[]} */
       const found = [];
       const solid = isOpaque(floater);

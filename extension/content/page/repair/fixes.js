@@ -67,10 +67,7 @@
       const ladder = remedies[name];
       return [...spill.pieces.keys()].flatMap((piece) => {
         const path = geometry.path(piece, top);
-        path.splice(
-          0,
-          path.findIndex((one) => Readfit.looks.of(one)?.kind === "formula"),
-        );
+
         if (!path.length) return [];
         const around = geometry.unit(path[0], top, REACH[axis]);
         for (let step; (step = advance(top, name, piece)) < ladder.length;) {

@@ -25,7 +25,7 @@
   /** Let lines and short rows wrap, and boxes be narrower than their longest line. @type {Remedy} */
   const wrap = (path, { box, slides }) =>
     along(path, (style, element) => {
-      if (geometry.isWord(element)) return false;
+      if (geometry.isWord(element) || Readfit.looks.of(element)?.kind === "formula") return false;
       const room = tree.parent(element)?.clientWidth || Infinity;
       const wider =
         element !== box &&
@@ -64,7 +64,7 @@
       );
       return [[table, { "word-break": "break-word", "max-width": "100%" }], ...cells];
     }
-    if (geometry.isWord(path[0])) return [];
+    if (geometry.isWord(path[0]) || Readfit.looks.of(path[0])?.kind === "formula") return [];
     return along(path, (style, element) => ({
       ...(element === path[0] && { "word-break": "break-word" }),
       ...(element !== box && style.minWidth === "auto" && { "min-width": "0" }),

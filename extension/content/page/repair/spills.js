@@ -58,6 +58,7 @@
   /** Code and data tables may scroll sideways; prose may not. @type {(piece: Piece, box: Element) => boolean} */
   function mayScroll(piece, box) {
     const holder = geometry.holder(piece);
+    if (Readfit.looks.of(holder)?.kind === "formula") return true;
     const own = holder.closest("pre, table, math, [role=math], [role=grid], [role=table]");
     if (own && (box.contains(own) || own.contains(box))) {
       return own.localName !== "table" || own.querySelector("th") !== null;
@@ -167,7 +168,9 @@
 
   Readfit.spills = {
     inside(spill, piece) {
-      if (piece !== spill.box) return shareInside(piece, spill.axis, boundsOf(spill));
+      if (piece !== spill.box || !geometry.isField(piece)) {
+        return shareInside(piece, spill.axis, boundsOf(spill));
+      }
       const { fontSize, paddingTop, paddingBottom } = getComputedStyle(spill.box);
       const height = spill.box.clientHeight - parseFloat(paddingTop) - parseFloat(paddingBottom);
       return Math.min(1, height / (1.1 * parseFloat(fontSize)));
