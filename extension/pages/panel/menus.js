@@ -1,14 +1,18 @@
 // The switch for menu shortcuts, and a way into the palette that needs no keyboard.
 import { find } from "../page.js";
-import { act, inOwnTab, tab } from "./tab.js";
+import { act, tab } from "./tab.js";
 
 const { build, words } = Readfit;
 const on = Boolean((await chrome.storage.local.get("menus")).menus);
 
+/** The palette needs the keyboard, so the panel closes or, in a window of its own, gives way. */
 async function openPalette() {
-  if (inOwnTab && tab?.id !== undefined) await chrome.tabs.update(tab.id, { active: true });
   await act("palette");
-  if (!inOwnTab) close();
+  if (!(await chrome.tabs.getCurrent())) close();
+  else if (tab) {
+    await chrome.tabs.update(tab.id, { active: true });
+    await chrome.windows.update(tab.windowId, { focused: true });
+  }
 }
 
 const opener = build("button", { hidden: !on, onclick: openPalette }, words.say("menusOpen"));
