@@ -4,7 +4,7 @@ import pytest
 from lxml import etree
 
 from readfit.errors import ReadfitError
-from readfit.preferences.exports.formats import FORMATS, export
+from readfit.exporting import FORMATS, export
 from readfit.preferences.exports.pnp import NAMESPACE
 from readfit.preferences.importing import import_profile
 from tests.preferences.clients import Client

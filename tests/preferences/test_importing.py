@@ -2,7 +2,7 @@ import pytest
 
 from readfit.bundled import PROFILES
 from readfit.errors import ReadfitError
-from readfit.preferences.exports.formats import export
+from readfit.exporting import export
 from readfit.preferences.importing import MAX_BYTES, STARTERS, adopt, import_profile, starter
 from readfit.preferences.xml_parser import parse_xml
 from tests.preferences.clients import PAPER_FRAGMENT, SCHEMA, TABLET, Client

@@ -134,6 +134,24 @@ def test_a_site_with_a_need_of_its_own_stops_pulling_the_general_rule_about(clie
     assert (client.site_rule("tiny.example"), client.rule()) == (auto(min=28), auto(min=18))
 
 
+def test_enlarging_text_that_was_already_huge_stays_on_its_site(client):
+    client.teach()
+    client.send("request", "slides.example", 42, 48, original=42)
+    assert (client.site_rule("slides.example"), client.rule()) == (auto(min=48), auto(min=18))
+
+
+def test_a_yes_that_is_undone_on_the_spot_goes_back_to_asking(client):
+    client.send("request", "a.example", 12, 18)
+    client.send("accept", "b.example", 14, 18, original=14)
+    client.send("undo", "b.example", 14, 18)
+    assert (client.site_rule("b.example"), client.rule()) == (auto(), proposal(min=18))
+
+
+def test_a_sites_own_face_covers_all_of_its_text(client):
+    client.send("request", "a.example", "georgia", "arial", "font_face")
+    assert client.site_rule("a.example", "font_face") == auto(use="arial")
+
+
 def test_shrinking_one_sites_huge_text_caps_nothing_elsewhere(client):
     client.teach()
     client.send("request", "slides.example", 60, 40)

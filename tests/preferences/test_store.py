@@ -3,8 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from readfit.errors import ReadfitError
+from readfit.exporting import export
 from readfit.preferences import profile_file
-from readfit.preferences.exports.formats import export
 from readfit.preferences.importing import import_profile
 from readfit.preferences.store import ProfileStore
 from readfit.preferences.xml_parser import parse_xml

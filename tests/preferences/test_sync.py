@@ -1,7 +1,7 @@
 import pytest
 
 from readfit.erasure import erase_everything
-from readfit.preferences.exports.formats import export
+from readfit.exporting import export
 from readfit.preferences.store import ProfileStore
 from readfit.preferences.sync import keep_syncing, start_syncing
 from tests.preferences.clients import LAPTOP, TABLET, Client

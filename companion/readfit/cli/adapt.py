@@ -7,7 +7,7 @@ import click
 from readfit.cli.output import json_option, print_json
 from readfit.cli.profile_options import device_option, open_store
 from readfit.documents.adapt import adapt_document
-from readfit.preferences.exports.formats import known_policy
+from readfit.exporting import known_policy
 from readfit.preferences.wording import listed, title
 
 

@@ -9,9 +9,9 @@ import click
 from readfit.cli.output import json_option, print_json
 from readfit.cli.profile_options import device_option, open_store, sites_option
 from readfit.errors import ReadfitError
+from readfit.exporting import FORMATS, export
 from readfit.preferences import importing
 from readfit.preferences.characteristics import CHARACTERISTICS
-from readfit.preferences.exports.formats import FORMATS, export
 from readfit.preferences.overview import overview
 from readfit.preferences.wording import describe, title
 

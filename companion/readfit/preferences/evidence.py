@@ -15,6 +15,7 @@ SOFTENING_SITES = 2  # sites that must object before an automatic rule gives les
 UNDOING_SITES = 3  # sites that must undo it before it goes back to asking
 ZOOMING_SITES = 2
 QUIET_PAGES = 50  # pages read in peace, after which earlier objections were about their sites
+_FAR = 1.5  # text this many times past a bound, such as a slide's, says little about the bound
 _DEAREST_DECLINE = 8  # keeps confidence within what the file holds
 _SMALL_TEXT = 14  # zooming out to more than this is only a return to normal
 
@@ -29,7 +30,8 @@ def requested(known: Preference, change: Correction, *, objected_before: bool) -
     if known.mode == "auto":
         # More help applies at once. Less help, or another kind, is most often about one site.
         doubts = max(known.doubts + (not objected_before), 1)
-        if comfort.goes_beyond(known.comfort) or doubts >= SOFTENING_SITES:
+        more = comfort.goes_beyond(known.comfort) and not _far_inside(known.comfort, change)
+        if more or doubts >= SOFTENING_SITES:
             return chosen(comfort, "asked")
         return replace(known, doubts=doubts, keeps=0)
     if comfort.aim != known.comfort.aim:
@@ -39,6 +41,14 @@ def requested(known: Preference, change: Correction, *, objected_before: bool) -
     ceiling = AUTOMATIC if known.declines < 2 else AUTOMATIC - 1
     confidence = min(known.confidence + REQUEST, ceiling)
     return Preference(0, comfort=comfort, confidence=confidence, declines=known.declines)
+
+
+def _far_inside(comfort: Comfort, change: Correction) -> bool:
+    if not isinstance(change.before, int | float):
+        return False
+    if change.side == "min":
+        return comfort.min is not None and change.before > comfort.min * _FAR
+    return comfort.max is not None and change.before * _FAR < comfort.max
 
 
 def zoomed(known: Preference, change: Correction) -> Preference:

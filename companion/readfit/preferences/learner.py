@@ -118,7 +118,8 @@ class Learner:
             self._conclude(key, known if known.pinned else evidence.zoomed(known, change))
             return
         on_site = change.given(event.original)
-        comfort = on_site.applied_to(in_force)
+        # The reader saw the whole page change, so the site gets it whatever its faces or colours.
+        comfort = replace(on_site.applied_to(in_force), avoid=())
         if not change.softens:
             change = on_site
         insisted = own is not None and (
@@ -135,7 +136,7 @@ class Learner:
     def _undo(self, key: PreferenceKey, event: Event) -> None:
         gesture = self._gestures.pop(key, None)
         own = self._site_rule(key, event)
-        mine = gesture and (gesture.event.kind, gesture.event.site) == ("request", event.site)
+        mine = gesture and gesture.event.kind != "zoom" and gesture.event.site == event.site
         if gesture and mine:
             self._retract(key, gesture)
         known = self._known(key)
@@ -166,6 +167,9 @@ class Learner:
             comfort = correction(trait, comfort, event.before, to).applied_to(comfort)
         if event.kind == "accept":
             self.choose(key, evidence.chosen(comfort, "accepted"))
+            # A yes from a live page, which reports `original`, can be taken back on that site.
+            if event.site and event.original is not None:
+                self._gestures[key] = _Gesture(event, event.before, known, own)
             return
         # "Every site" includes pages in any face or colours.
         everywhere = replace(comfort, avoid=())

@@ -31,23 +31,24 @@ PROFILES = {name: starter(name) for name in STARTERS} | {
 @click.command()
 @click.argument("pnp_schema", type=click.Path(exists=True))
 @click.argument("documents", nargs=-1, type=click.Path(exists=True, path_type=Path))
-def main(pnp_schema: str, documents: tuple[Path, ...]) -> None:
+@click.option("--profile", "names", multiple=True, type=click.Choice(list(PROFILES)))
+def main(pnp_schema: str, documents: tuple[Path, ...], names: tuple[str, ...]) -> None:
     """Validate each profile's PNP, and adapt each EPUB or LaTeX document with each profile."""
     schema = etree.XMLSchema(file=pnp_schema)
     valid = sum(schema.validate(etree.fromstring(write_pnp(p))) for p in PROFILES.values())
     click.echo(f"PNP: {valid} of {len(PROFILES)} valid.\n")
     click.echo("| Document | Errors before | Errors after, for each profile |\n|---|--:|---|")
     for document in documents:
-        before, *after = _errors(document)
+        before, *after = _errors(document, names or tuple(PROFILES))
         click.echo(f"| {document.name} | {before} | {', '.join(map(str, after))} |")
 
 
-def _errors(document: Path) -> Iterator[int]:
+def _errors(document: Path, names: tuple[str, ...]) -> Iterator[int]:
     with tempfile.TemporaryDirectory() as scratch:
         copy = Path(shutil.copy(document, Path(scratch, f"copy{document.suffix}")))
         yield _check(copy)
-        for comforts in PROFILES.values():
-            adapt_document(document, copy, comforts, Path(scratch))
+        for name in names:
+            adapt_document(document, copy, PROFILES[name], Path(scratch))
             yield _check(copy)
 
 

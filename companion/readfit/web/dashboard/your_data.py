@@ -7,7 +7,7 @@ from werkzeug import Response
 
 from readfit.erasure import erase_everything
 from readfit.errors import ReadfitError
-from readfit.preferences.exports.formats import FORMATS, export
+from readfit.exporting import FORMATS, export
 from readfit.preferences.importing import MAX_BYTES, import_profile
 from readfit.preferences.sync import stop_syncing, sync_settings
 from readfit.preferences.wording import device_name
