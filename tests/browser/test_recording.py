@@ -5,6 +5,7 @@ from functools import partial
 import pytest
 from selenium.webdriver import ActionChains, Keys
 
+from readfit.erasure import erase_everything
 from readfit.traces.export import WRITERS, export
 from readfit.traces.store import EVERYTHING
 from tests.browser.drivers import wait_for
@@ -314,3 +315,12 @@ def test_events_outlive_restarts_once_and_an_erasure_reaches_the_outbox(reader, 
     assert reader.events("site") == []
     stored = b"".join(file.read_bytes() for file in reader.companion.home.glob("traces.*"))
     assert b".localhost" not in stored
+
+
+def test_erasing_all_of_readfits_data_also_withdraws_consent(reader, article):
+    reader.begin()
+    reader.open(article("last"))
+    erase_everything(reader.companion.home)
+    assert reader.events("site") == []
+    wait_for(lambda: not reader.has_scripts() and not key_files(reader.browser))
+    reader.says("#state", "Recording is off")
