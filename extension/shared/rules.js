@@ -5,6 +5,8 @@ Readfit.rules = {
     return [...new Map(lists.flat().map((rule) => [rule.characteristic, rule])).values()];
   },
 
+  leftAlone: (characteristic) => ({ characteristic, mode: "auto" }),
+
   /** The value that a rule leads to, or undefined if it leaves the page alone. */
   target: (rule) => rule?.use ?? rule?.min ?? rule?.max,
 };

@@ -1,10 +1,11 @@
 // Carries out what the menu, the shortcuts and the panel ask for.
 (() => {
   const { changes, page, proposal, view } = Readfit;
-  const { merge, target } = Readfit.rules;
+  const { leftAlone, merge, target } = Readfit.rules;
   // A step must show, so rungs nearer than this are skipped. Going down is a step of an eighth.
   const LEAST_STEP = 1.08;
   const STEP_DOWN = 7 / 8;
+  const [SMALLEST_SIZE, USUAL_SIZE] = [8, 16];
 
   /** @type {WeakRef<Element> | undefined} */
   let clicked;
@@ -30,7 +31,8 @@
 
   /** @param {string} key */
   const notify = (key) => void Readfit.surface.notify(Readfit.words.say(key));
-  const exceptions = () => merge(view.exceptions.rules, view.visit.own);
+  const blockRules = () => view.visit.blocks.map(({ rule }) => rule);
+  const exceptions = () => merge(view.exceptions.rules, view.visit.own, blockRules());
 
   /**
    * @param {string} name
@@ -39,9 +41,19 @@
    * @param {Element} [block]
    */
   function nextValue(name, step, ladder, block) {
-    const shown = Number(page.measure(block).shown[name]);
-    if (step < 0) return Math.round(shown * STEP_DOWN) || undefined;
-    return Number.isNaN(shown) ? undefined : ladder.find((rung) => rung >= shown * LEAST_STEP);
+    const least = view
+      .rules()
+      .find((one) => one.characteristic === name && one.mode === "auto")?.min;
+    if (name === "contrast" && !block) {
+      const helps = (/** @type {number} */ min) => page.discomfort({ ...leftAlone(name), min });
+      return ladder.find((rung) => rung > (least ?? 0) && helps(rung));
+    }
+    // All the text may be in another origin's frame, which obeys but cannot be measured from here.
+    const unseen = name === "font_size" && frames.length ? (least ?? USUAL_SIZE * view.zoom) : NaN;
+    const shown = Number(page.measure(block).shown[name] ?? unseen);
+    if (step > 0) return ladder.find((rung) => rung >= shown * LEAST_STEP);
+    const smaller = Math.round(shown * STEP_DOWN);
+    return smaller >= SMALLEST_SIZE ? smaller : undefined;
   }
 
   /** @type {Record<string, (message: any) => void>} */
@@ -78,29 +90,27 @@
 
     everywhere() {
       changes.flush();
-      const rules = merge(exceptions(), ...view.blocks.values(), proposal.rules());
-      const reports = rules
-        .filter((rule) => target(rule) !== undefined)
-        .map((rule) => {
-          const event = changes.answer("pin", rule);
-          // Where no text here is over a maximum, only `from` can say that it is one.
-          if (rule.min === undefined && rule.max !== undefined) event.from ??= rule.max * 2;
-          return { event, rule: /** @type {Rule} */ ({ ...rule, mode: "auto" }) };
-        });
-      view.blocks.clear();
-      view.update({
-        own: merge(
+      const rules = merge(
+        proposal.rules(),
+        exceptions().filter((rule) => target(rule) !== undefined),
+      );
+      const reports = rules.map((rule) => {
+        const event = changes.answer("pin", rule);
+        // Where no text here is over a maximum, only `from` can say that it is one.
+        if (rule.min === undefined && rule.max !== undefined) event.from ??= rule.max * 2;
+        return { event, rule: /** @type {Rule} */ ({ ...rule, mode: "auto" }) };
+      });
+      changes.startAfresh(
+        merge(
           view.visit.own,
           reports.map(({ rule }) => rule),
         ),
-      });
+      );
       void changes.report(reports);
     },
 
     reset() {
-      changes.flush();
-      view.blocks.clear();
-      view.update({ own: [] });
+      changes.startAfresh();
       void changes.report([{ event: { kind: "site_reset" } }]);
     },
   };
@@ -112,21 +122,37 @@
     original: view.visit.original,
     unsupported: page.unsupported(),
     shown: page.measure().shown,
-    rules: merge(view.rules(), ...view.blocks.values()),
-    exceptions: merge(exceptions(), ...view.blocks.values()),
+    rules: merge(view.rules(), blockRules()),
+    exceptions: exceptions(),
     changed: page.changed(),
     proposed: proposal.rules(),
     canUndo: changes.canUndo(),
   });
 
+  /** @type {{message: any, respond: (state?: PageState) => void}[]} */
+  const orders = [];
+
+  /** A slider moves faster than a long page can follow, so only its latest value is shown. */
+  async function carryOut() {
+    await view.ready;
+    const batch = orders.splice(0);
+    try {
+      batch.forEach(({ message }, place) => {
+        const next = batch[place + 1]?.message;
+        const overtaken =
+          message.wait && next?.wait && next.characteristic === message.characteristic;
+        if (!overtaken) ACTIONS[message.action]?.(message);
+      });
+    } finally {
+      const wanted = batch.some(({ message }) => message.wantsState);
+      const now = wanted ? await page.settled().then(state) : undefined;
+      for (const { respond } of batch) respond(now);
+    }
+  }
+
   chrome.runtime.onMessage.addListener((message, _, respond) => {
     if (message.type !== "act" || !(message.direct || view.isMain())) return false;
-    view.ready
-      .then(() => {
-        ACTIONS[message.action]?.(message);
-        return message.wantsState && page.settled().then(state);
-      })
-      .then(respond);
+    if (orders.push({ message, respond }) === 1) setTimeout(carryOut);
     return true;
   });
 })();

@@ -46,15 +46,20 @@
   /** @type {{from: number, zoom: number} | undefined} */
   let beforeZoom;
   let zoomTimer = 0;
+  let zoomedHere = false;
 
   function reportZoom() {
     const before = beforeZoom;
     beforeZoom = undefined;
     if (!before || before.zoom === view.zoom || !learning()) return;
+    // Going back towards 100% wishes for no size. It only takes back this page's own zooming.
+    const returning = (view.zoom - before.zoom) * (view.zoom - 1) <= 0;
+    if (returning && !zoomedHere) return;
     if ((document.body?.innerText.length ?? 0) < TEXT_PAGE_CHARACTERS) return;
     const { original, shown } = page.measure();
     const [from, to] = [before.from, Number(shown.font_size)].map((px) => Math.round(px * 10) / 10);
     if (!(Math.abs(to - from) >= 0.5)) return;
+    zoomedHere = true;
     const characteristic = "font_size";
     void changes.report([
       { event: { kind: "zoom", characteristic, from, to, original: original.font_size } },

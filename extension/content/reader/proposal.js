@@ -8,7 +8,7 @@
   const LATE_TEXT_MS = 2000;
   const GAP = 8;
 
-  /** @type {{rules: Rule[], chosen: Set<Rule>, since: number, surface?: ReaderSurface} | undefined} */
+  /** @type {{rules: Rule[], chosen: Set<Rule>, since: number, surface?: ReaderSurface, position?: () => void} | undefined} */
   let open;
   /** @type {Set<string>} The characteristics that this page has asked about. */
   const asked = new Set();
@@ -29,11 +29,12 @@
     const needs = waiting
       .map((rule) => ({ rule, found: page.discomfort(rule) }))
       .filter(({ found }) => found && found.share >= SHARE_WORTH_ASKING);
-    if (needs.length)
+    if (needs.length) {
       void offer(
         needs.map(({ rule }) => rule),
         needs[0].found?.element,
       );
+    }
   }
 
   /** @param {Rule[]} rules @param {Element | null} [near] */
@@ -62,7 +63,11 @@
         "aria-pressed": "false",
         onclick() {
           preview.ariaPressed = String(!previewing());
+          // At large sizes the box would hide the very page that it previews.
+          const tall = surface.box.offsetHeight > innerHeight / 2;
+          surface.box.classList.toggle("folded", previewing() && tall);
           showPreview();
+          mine.position?.();
         },
       },
       say("preview"),
@@ -86,15 +91,12 @@
     surface.box.append(
       build(
         "div",
-        {
-          class: "stack",
-          onkeydown: (/** @type {KeyboardEvent} */ { key }) => key === "Escape" && answer("ignore"),
-        },
+        { class: "stack" },
         build("h2", {}, say("proposalTitle")),
         ...(rules.length > 1 ? rules.map(choice) : [build("p", {}, words.rule(rules[0]))]),
         build(
           "div",
-          { class: "row" },
+          { class: "row answers" },
           build("button", { class: "primary", onclick: () => answer("accept") }, say("yes")),
           preview,
           build("button", { onclick: () => answer("decline") }, say("no")),
@@ -105,9 +107,8 @@
     );
     // A click on a button must not take the caret out of what the reader is typing.
     surface.box.addEventListener("mousedown", (event) => event.preventDefault());
-    const position = () => place(surface.box, near);
-    position();
-    addEventListener("resize", position);
+    mine.position = () => place(surface.box, near);
+    mine.position();
     surface.announce(`${say("proposalTitle")} ${rules.map(words.rule).join(". ")}. ${hint}`);
   }
 
@@ -161,8 +162,23 @@
 
   view.listeners.push(consider);
   void view.ready.then(consider);
-  addEventListener("load", () => setTimeout(consider, LATE_TEXT_MS));
-  for (const type of ["load", "scrollend", "visibilitychange"]) addEventListener(type, consider);
+  let lateTimer = 0;
+  // An app draws its text after it has loaded, and its next page after a click.
+  for (const type of ["load", "click", "popstate"]) {
+    addEventListener(type, () => {
+      clearTimeout(lateTimer);
+      lateTimer = setTimeout(consider, LATE_TEXT_MS);
+    });
+  }
+  for (const type of ["load", "visibilitychange"]) addEventListener(type, consider);
+  addEventListener("scrollend", consider, true);
+  addEventListener("resize", () => open?.position?.());
+  // The focus is never in the box, so Escape counts wherever it is pressed.
+  addEventListener(
+    "keydown",
+    ({ isTrusted, key }) => isTrusted && key === "Escape" && answer("ignore"),
+    true,
+  );
   /** @param {PointerEvent} event */
   function notePointer({ isTrusted, clientX, clientY }) {
     if (isTrusted) pointer = { x: clientX, y: clientY };

@@ -7,6 +7,22 @@ interface Visit {
   preview: Rule[];
   original: boolean;
   off?: boolean;
+  /** Rules for single paragraphs. */
+  blocks: { block: number; rule: Rule }[];
+  /** What Undo takes back, a step at a time. */
+  history: Change[][];
+}
+
+interface Change {
+  rule: Rule;
+  /** The page's automatic rule until then. */
+  before?: Rule;
+  event: Feedback;
+  /** Names the paragraph, if it was not for the whole page. */
+  block?: number;
+  blocksBefore: Visit["blocks"];
+  /** The companion is not told. */
+  quiet?: boolean;
 }
 
 interface Report {
@@ -46,7 +62,6 @@ interface ReadfitScope {
     general: Rule[];
     exceptions: SitePolicy;
     visit: Visit;
-    blocks: Map<Element, Rule[]>;
     /** Called after the rules have been applied. */
     listeners: (() => void)[];
     /** Resolves once the published rules have been applied for the first time. */
@@ -61,6 +76,8 @@ interface ReadfitScope {
     locate(): Promise<void>;
     /** Change the visit, in every frame of the tab. */
     update(change: Partial<Visit>): void;
+    /** A name for a paragraph that can pass between frames. */
+    blockName(element: Element): number;
     /** Whether this frame holds the tab's main text. */
     isMain(): boolean;
   };
@@ -69,6 +86,16 @@ interface ReadfitScope {
     open(attributes: Attributes, files?: string[]): Promise<ReaderSurface>;
     /** Show and announce one sentence for a few seconds. */
     notify(text: string): Promise<void>;
+  };
+  /** `earlier` are this page's changes of the same characteristic. */
+  wishes: {
+    /** Set the change's rule and event for a new value. */
+    aim(change: Change, to: Value | undefined, earlier: Change[]): void;
+    report(change: Change, earlier: Change[]): Report;
+    /** Whether the change ended where it began. */
+    isIdle(change: Change): boolean;
+    /** The feedback that takes the change back. */
+    reversal(change: Change, earlier: Change[]): Report;
   };
   changes: {
     /** Send feedback. The rules in it hold from now on. */
@@ -83,6 +110,8 @@ interface ReadfitScope {
     canUndo(): boolean;
     /** Send the request that is still being adjusted, if there is one. */
     flush(): void;
+    /** Drop what this page remembers of changes: its own rules, its paragraphs' and their undos. */
+    startAfresh(own?: Rule[]): void;
   };
   proposal: {
     rules(): Rule[];

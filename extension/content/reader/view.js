@@ -15,8 +15,41 @@
   let told = { zoom: 1, ratio: 0 };
   let applied = "";
 
-  /** @param {boolean} [blocksChanged] */
-  function apply(blocksChanged) {
+  /** @type {Map<number, Element>} This frame's paragraphs that have had rules of their own. */
+  const elements = new Map();
+
+  function blocksHere() {
+    /** @type {Map<Element, Rule[]>} */
+    const blocks = new Map();
+    for (const { block, rule } of view.visit.blocks) {
+      const element = elements.get(block);
+      if (element) blocks.set(element, [...(blocks.get(element) ?? []), rule]);
+    }
+    return blocks;
+  }
+
+  /**
+   * The window that holds the main text: this one, or a frame of its origin that fills most of it.
+   * @param {Window} outer
+   * @returns {Window}
+   */
+  function mainWindow(outer) {
+    const { body } = outer.document;
+    const framed = /** @type {NodeListOf<HTMLIFrameElement>} */ (
+      outer.document.querySelectorAll("frame, iframe")
+    );
+    const area = (/** @type {Element} */ one) => one.clientWidth * one.clientHeight;
+    const [largest] = [...framed].sort((a, b) => area(b) - area(a));
+    const inner = largest?.contentDocument;
+    if (!inner?.body || !inner.defaultView || inner.body.isContentEditable) return outer;
+    const isShell =
+      body.localName === "frameset" ||
+      (area(largest) > (outer.innerWidth * outer.innerHeight) / 2 &&
+        body.innerText.length < inner.body.innerText.length);
+    return isShell ? mainWindow(inner.defaultView) : outer;
+  }
+
+  function apply() {
     const idle = view.resting() || view.visit.original;
     const automatic = view.rules().filter(({ mode }) => mode === "auto");
     const rules = idle
@@ -28,6 +61,7 @@
     const essence = JSON.stringify([
       idle,
       view.zoom,
+      view.visit.blocks,
       rules.map(({ characteristic, min, max, avoid, use }) => [
         characteristic,
         min,
@@ -36,13 +70,12 @@
         use,
       ]),
     ]);
-    if (essence !== applied || (blocksChanged && view.blocks.size + blockCount)) {
-      [applied, blockCount] = [essence, view.blocks.size];
-      Readfit.page.adapt(rules, { zoom: view.zoom, blocks: new Map(idle ? [] : view.blocks) });
+    if (essence !== applied) {
+      applied = essence;
+      Readfit.page.adapt(rules, { zoom: view.zoom, blocks: idle ? new Map() : blocksHere() });
     }
     for (const listener of view.listeners) listener();
   }
-  let blockCount = 0;
 
   /** @returns {Promise<boolean>} Whether the display and the zoom are beyond doubt. */
   async function read() {
@@ -68,8 +101,7 @@
     guest: false,
     general: [],
     exceptions: { off: false, rules: [] },
-    visit: { own: [], preview: [], original: false },
-    blocks: new Map(),
+    visit: { own: [], preview: [], original: false, blocks: [], history: [] },
     listeners: [],
     ready: Promise.resolve(),
 
@@ -92,20 +124,23 @@
 
     update(change) {
       view.visit = { ...view.visit, ...change };
-      apply(true);
+      apply();
       if (frames.length || top !== window) {
         void chrome.runtime.sendMessage({ type: "share-visit", visit: view.visit, frameName });
       }
     },
 
+    blockName(element) {
+      const name = [...elements].find(([, known]) => known === element)?.[0] ?? 1 + Math.random();
+      elements.set(name, element);
+      return name;
+    },
+
     isMain() {
-      if (document.body?.localName === "frameset") return false;
-      if (top === window) return true;
-      const framed = frameElement;
-      return (
-        framed?.localName === "frame" &&
-        innerWidth * innerHeight > (parent.innerWidth * parent.innerHeight) / 2
-      );
+      /** @type {Window} */
+      let outermost = window;
+      while (outermost.frameElement) outermost = outermost.parent;
+      return outermost === top && mainWindow(outermost).document === document;
     },
   });
 
