@@ -1,4 +1,5 @@
 // One control for each characteristic, built from the table.
+import "../../content/page/color.js";
 
 const { build, words } = Readfit;
 const { say } = words;
@@ -6,6 +7,7 @@ const OTHER = "\n";
 // Arrow keys and repeated clicks are one request if they come this close together.
 const RELEASED_MS = 900;
 const DRAGGING_MS = 30_000;
+const LEAST_CONTRAST = 2;
 
 /**
  * @typedef {(value: Value | undefined, wait: number) => void} Request
@@ -13,7 +15,10 @@ const DRAGGING_MS = 30_000;
  */
 
 /** @param {Characteristic} characteristic @param {Request} request @returns {Control} */
-function slider({ name, step = 1, slider: [min, max] = [0, 1] }, request) {
+function slider(
+  { name, step = 1, slider: [min, max] = [0, 1], range: [, highest] = [0, 1] },
+  request,
+) {
   const output = build("output", { for: name, "aria-hidden": "true" });
   const input = build("input", {
     id: name,
@@ -24,8 +29,9 @@ function slider({ name, step = 1, slider: [min, max] = [0, 1] }, request) {
     oninput: () => moved(DRAGGING_MS),
     onchange: () => moved(RELEASED_MS),
   });
-  const label = (/** @type {Value} */ value) => {
-    input.ariaValueText = output.textContent = words.value(name, value);
+  const label = (/** @type {Value | undefined} */ value) => {
+    const text = value === undefined ? say("asThePageHasIt") : words.value(name, value);
+    input.ariaValueText = output.textContent = text;
   };
   /** @param {number} wait */
   function moved(wait) {
@@ -65,8 +71,11 @@ function slider({ name, step = 1, slider: [min, max] = [0, 1] }, request) {
       ),
     ),
     show(shown, wanted) {
-      const value = shown ?? wanted ?? min;
-      input.value = String(value);
+      // Contrast is a floor for the faintest text, so the main text's says nothing about it.
+      const value = name === "contrast" ? wanted : (shown ?? wanted);
+      // A page can be past the end of the slider, where "more" would otherwise give less.
+      input.max = String(Math.min(Math.max(max, Number(value ?? 0) + 2 * step), highest));
+      input.value = String(value ?? (name === "line_length" ? max : min));
       label(value);
     },
   };
@@ -159,8 +168,10 @@ function faces({ name, offers = [] }, request, carried) {
 /** @param {Characteristic} characteristic @param {Request} request */
 function pairs({ name, offers = [] }, request) {
   const changed = (/** @type {number} */ wait) => () => {
-    // Equal colours would blank the page, and this panel with it.
-    ink.setCustomValidity(ink.value === paper.value ? say("sameColours") : "");
+    // Colours that are nearly equal would blank the page, and this panel with it.
+    const { contrast, parse } = Readfit.color;
+    const faint = contrast(parse(ink.value), parse(paper.value)) < LEAST_CONTRAST;
+    ink.setCustomValidity(faint ? say("sameColours") : "");
     if (ink.reportValidity()) request(`${ink.value} on ${paper.value}`, wait);
   };
   const [ink, paper] = ["#000000", "#ffffff"].map((value) =>

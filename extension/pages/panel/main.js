@@ -3,16 +3,24 @@ import { ask, find, shortcutList } from "../page.js";
 import "./menus.js";
 import "./page-state.js";
 import "./recording.js";
-import { inOwnTab, tab } from "./tab.js";
+import { inOwnWindow, tab } from "./tab.js";
 
 const { say } = Readfit.words;
+const WINDOW_FRAME = 40;
 const REJECTION_SHOWN_MS = 60 * 60 * 1000;
 
-document.body.classList.toggle("in-tab", inOwnTab);
-find("#in-tab").hidden = inOwnTab;
-find("#in-tab").addEventListener("click", () =>
-  chrome.tabs.create({ url: `${location.pathname}?tab=${tab?.id}` }),
-);
+document.body.classList.toggle("in-window", inOwnWindow);
+find("#in-window").hidden = inOwnWindow || Boolean(tab?.incognito);
+// A window leaves the page in view, and stays open where a popup would close.
+find("#in-window").addEventListener("click", async () => {
+  await chrome.windows.create({
+    url: `${location.pathname}?tab=${tab?.id}`,
+    type: "popup",
+    width: Math.min(document.body.offsetWidth + WINDOW_FRAME, screen.availWidth),
+    height: screen.availHeight,
+  });
+  close();
+});
 find("#connect").addEventListener("click", () => chrome.runtime.openOptionsPage());
 find("#dashboard").addEventListener("click", () => ask("dashboard"));
 find("#keys").append(await shortcutList());

@@ -67,7 +67,8 @@ async function render(state, inHand) {
 export async function perform(action, details) {
   const turn = ++latest;
   const state = await act(action, details);
-  const inHand = details ? details.wait && details.characteristic : document.activeElement?.id;
+  const focused = document.hasFocus() && document.activeElement?.id;
+  const inHand = details ? details.wait && details.characteristic : focused;
   if (turn === latest) await render(state, inHand || undefined);
   return state;
 }
@@ -101,6 +102,9 @@ for (const button of document.querySelectorAll("[data-act]")) {
 off.addEventListener("change", () => perform("off"));
 // The page hears of a change in storage at the same moment, and needs one to apply it.
 chrome.storage.local.onChanged.addListener(() => setTimeout(perform, 150, "state"));
+chrome.tabs.onUpdated.addListener(
+  (id, { status }) => id === tab?.id && status === "complete" && perform("state"),
+);
 
 // The panel is dressed once: it must not change size under a slider that is being dragged.
 const first = await perform("state");

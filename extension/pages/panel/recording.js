@@ -2,7 +2,7 @@
 import { obstacle, siteNamed } from "../../background/recording-settings.js";
 import { find } from "../page.js";
 import { changeRecording, followRecording, pauseButton, taskForm } from "../recording-controls.js";
-import { act, inOwnTab, tab } from "./tab.js";
+import { act, inOwnWindow, tab } from "./tab.js";
 
 const { build } = Readfit;
 const { say } = Readfit.words;
@@ -12,7 +12,7 @@ let excluded = [];
 
 async function openSettings() {
   await chrome.tabs.create({ url: chrome.runtime.getURL("pages/recording.html") });
-  if (!inOwnTab) close();
+  if (!inOwnWindow) close();
 }
 
 const toggle = build("input", {

@@ -1,10 +1,10 @@
-// The tab that the panel is about: the active one or, when the panel has a tab of its own, that
+// The tab that the panel is about: the active one or, when the panel has a window of its own, that
 // named in its address.
 const named = new URLSearchParams(location.search).get("tab");
 
-export const inOwnTab = named !== null;
+export const inOwnWindow = named !== null;
 
-export const tab = inOwnTab
+export const tab = inOwnWindow
   ? await chrome.tabs.get(Number(named)).catch(() => undefined)
   : (await chrome.tabs.query({ active: true, currentWindow: true }))[0];
 
