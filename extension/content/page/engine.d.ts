@@ -60,39 +60,10 @@ interface Traits {
 interface Look extends Traits {
   id: string;
   key: string;
-  /** Characters first seen with this look. */
+  /** How many characters have this look, those since removed included. */
   chars: number;
   /** What the rules make of it; null until worked out. */
   plan: { type: Declarations; paint: Declarations; changed: string[] } | null;
-}
-
-/** What an adaptation may know besides the element's traits. */
-interface Setting {
-  rules: Rules;
-  zoom: number;
-  /** The size in px and the colour of the main text, and the colour behind the page. */
-  mainSize: number;
-  mainInk: string;
-  canvas: Color;
-  /** Text colours given out so far, each as [before, after] separation. */
-  palette: Color[][];
-}
-
-interface Adaptation {
-  /** The characteristics that bring it into play. */
-  names: string[];
-  /** The computed properties that it needs. */
-  reads: string[];
-  /** Inherited properties that it sets, which text inside adapted text must keep for itself. */
-  pins?: string[];
-  /** Colours go in a sheet for the screen only. */
-  paints?: boolean;
-  /** Only what must differ from the original. `planned` is what earlier adaptations set. */
-  style(traits: Traits, setting: Setting, planned: Declarations): Declarations | undefined;
-  /** Its characteristics as a reader sees them. */
-  values(traits: Traits, element: Element, zoom: number): Partial<Record<string, Value>>;
-  /** Whether a rule objects to the text, where the value alone cannot tell. */
-  objects?(rule: Rule, traits: Traits, setting: Setting): boolean | undefined;
 }
 
 interface Sheet {
@@ -122,43 +93,7 @@ interface Edges {
 /** A text node, a form field or a formula. */
 type Piece = Text | Element;
 
-/** Text that sticks out of a box. The root element stands for the viewport. */
-interface Spill {
-  box: Element;
-  axis: "x" | "y";
-  /** Whether the text is cut off, must be scrolled to, lies outside in view, or is a word in bits. */
-  effect: "cut" | "scroll" | "loose" | "broken";
-  /** Each piece, with the share of it that is inside. */
-  pieces: Map<Piece, number>;
-  /** The fixed element that holds them, if they are off the screen for that reason. */
-  floater?: Element;
-  /** The box hides some of its content by design, as a carousel does. */
-  slides?: boolean;
-}
-
-/** Text that lies under or over a box that is out of the flow. */
-interface Collision {
-  floater: Element;
-  pieces: Set<Piece>;
-  /** The floater's height without Readfit. */
-  height?: number;
-}
-
-type Move = [Element, Declarations];
-/** `path` leads from the text up to the box. */
-type Remedy = (path: Element[], spill: Spill) => Move[];
-type Parting = (collision: Collision) => Move[];
-
 interface ReadfitScope {
-  adaptations: Adaptation[];
-  limits: {
-    clamp(value: number, rule: Rule | undefined): number;
-    /** Whether a rule with `use` objects to a value that has these names. */
-    avoids(rule: Rule | undefined, ...names: string[]): boolean;
-    /** The size in px that earlier adaptations have given the text. */
-    size(traits: Traits, planned: Declarations): number;
-    round(value: number): number;
-  };
   color: {
     BLACK: Color;
     WHITE: Color;
@@ -177,17 +112,6 @@ interface ReadfitScope {
     /** Distance in OKLab, for a reader who lacks the given cones, if any. */
     distance(one: Color, other: Color, lacking?: string): number;
   };
-  backgrounds: {
-    MARGIN: number;
-    /** The reader's text and background, if they object to the page's. */
-    pair(setting: Setting): Color[] | null;
-    /** A surface as the rules make it. */
-    shown(surface: Surface, setting: Setting): Surface;
-    /** A background moved away from black or white until that reaches a ratio on it. */
-    deepened(fill: Color, pole: Color, least: number): Color;
-    style(surface: Surface, setting: Setting): Declarations;
-  };
-  hues: { separate(ink: Color, behind: Color, setting: Setting): Color };
   surfaces: {
     canvas(): Surface;
     /** The surface inside an element, which is `under` if the element paints nothing. */
@@ -250,6 +174,7 @@ interface ReadfitScope {
     /** `asShown` reads backgrounds from the screen, and not from the marks. */
     needs: { reads: string[]; names: Set<string>; paints: boolean; asShown?: boolean };
     setting(block: number): Setting;
+    named(id: string | null): Look | undefined;
     of(element: Element): Look | undefined;
     intern(traits: Traits): Look;
     /** Bring the sheets up to date. True if text that was already marked has changed. */
@@ -335,43 +260,6 @@ interface ReadfitScope {
     ): void;
     /** The largest element around a node, up to `top`, with at most `limit` elements in it. */
     unit(node: Node, top: Element | null, limit: number): Element;
-  };
-  audit(scopes: Element[]): { spills: Spill[]; floaters: Element[] };
-  spills: {
-    /** With `floater`, only its text counts, and the box is the viewport that it is fixed to. */
-    examine(box: Element, axis: Spill["axis"], floater?: Element): Spill | null;
-    brokenWord(box: Element): Spill | null;
-    fieldSpill(field: Element): Spill | null;
-    /** The share of a piece that is inside now. */
-    inside(spill: Spill, piece: Piece): number;
-  };
-  collisions: {
-    find(floaters: Element[]): Collision[];
-    /** Those of each collision's pieces that collide now. */
-    remaining(collisions: Collision[]): Piece[][];
-    isOpaque(element: Element): boolean;
-  };
-  remedies: Record<"x" | "y" | "broken", Remedy[]>;
-  partings: Parting[];
-  fixes: {
-    /** Try the next remedy. Gives the elements around what will change; none if no remedy is left. */
-    spill(spill: Spill): Element[];
-    collision(collision: Collision): Element[];
-    /** Write the remedies chosen since the last call. */
-    commit(): void;
-    /** Let go of the grown boxes that the page has since closed, and give them. */
-    review(scopes: Element[]): Element[];
-    /** Gives the elements that had backed off, which need new marks. */
-    remove(): Element[];
-  };
-  repair: {
-    /** Check the layout in and around an element once the page is quiet. */
-    request(scope: Element): void;
-    /** Drop every repair and check the whole page, once it is quiet. */
-    restart(): void;
-    /** Do what is due now. */
-    flush(): void;
-    stop(): void;
   };
   position: { keep(change: () => void): void };
   outgoing: { guard(signal: AbortSignal): void };

@@ -91,7 +91,7 @@
     for (const look of byId.values()) {
       if (used.has(look) || !look.plan) continue;
       byId.delete(look.id);
-      byKey.delete(look.key);
+      if (byKey.get(look.key) === look) byKey.delete(look.key);
     }
     Readfit.surfaces.forget();
     crowd = 2 * byId.size + CROWD;
@@ -145,7 +145,8 @@
       ...(block > 0 && scopes[block]?.font_size && { mainSize: mainText(block).mainSize }),
     }),
 
-    of: (element) => byId.get(element.getAttribute(tree.MARK) ?? ""),
+    named: (id) => byId.get(id ?? ""),
+    of: (element) => looks.named(element.getAttribute(tree.MARK)),
 
     intern(traits) {
       const key = keyOf(traits);

@@ -8,15 +8,22 @@
   /** @type {WeakSet<Element>} */
   let stubborn = new WeakSet();
 
-  /** @type {(elements: Element[], count: boolean) => (Look | null)[]} */
-  function read(elements, count) {
+  /**
+   * @param {Element[]} elements
+   * @param {(string | null)[]} [before] Their marks so far, if their text is to count for the new looks.
+   */
+  function read(elements, before) {
     const traitsOf = traits.reader(looks.needs);
-    return elements.map((element) => {
+    return elements.map((element, i) => {
       const found = traitsOf(element);
       if (!found) return null;
       found.stubborn = stubborn.has(element);
       const look = looks.intern(found);
-      if (count && found.kind === "text") look.chars += traits.chars;
+      if (before && found.kind === "text") {
+        const old = looks.named(before[i]);
+        if (old) old.chars = Math.max(0, old.chars - traits.chars);
+        look.chars += traits.chars;
+      }
       return look;
     });
   }
@@ -109,7 +116,7 @@
       tree.instantly(() => all.forEach((element, i) => before[i] && element.removeAttribute(MARK)));
     }
     const locks = locksAround(elements);
-    const found = Readfit.sheets.unlocked(locks, () => read(all, true));
+    const found = Readfit.sheets.unlocked(locks, () => read(all, before));
     tree.instantly(() => {
       all.forEach((element, i) => found[i] && element.setAttribute(MARK, found[i].id));
       if (looks.publish()) Readfit.repair.request(document.documentElement);
@@ -153,7 +160,7 @@
       });
       // An element that was unmarked may have gained a background.
       if (!scope.hasAttribute(MARK)) sample.unshift(scope);
-      const found = tree.lifted(marks.withAncestors(sample), () => read(sample, false));
+      const found = tree.lifted(marks.withAncestors(sample), () => read(sample));
       return sample.some((element, i) => (found[i] ?? undefined) !== looks.of(element));
     },
 

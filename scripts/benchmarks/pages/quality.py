@@ -76,7 +76,7 @@ def snapshot(browser: Browser, stage: Stage, url: str, setting: Setting) -> scor
     if setting.rules:
         browser.settle()
     elif not setting.title:
-        time.sleep(1)  # for loading messages to go, which would count as hidden text
+        time.sleep(3)  # for loading messages to go, which would count as hidden text
     taken: score.Snapshot = json.loads(browser.js(f"() => (\n{PROBE}\n)"))
     return taken
 

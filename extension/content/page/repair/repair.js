@@ -201,6 +201,7 @@
     flush() {
       clearTimeout(timer);
       timer = 0;
+      if (!afresh && !looks.reflows()) scopes.clear();
       if (!scopes.size) return;
       const start = performance.now();
       Readfit.watch.flush();
