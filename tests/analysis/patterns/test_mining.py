@@ -1,5 +1,6 @@
 from collections import Counter, defaultdict
 from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 from rapidfuzz.distance import Levenshtein
 
 from readfit import EventLog, ReadfitError, find_patterns
-from readfit.analysis.patterns import mining, near
+from readfit.analysis.patterns import mining, near, suffixes
 from readfit.analysis.patterns.selection import select
 from readfit.analysis.patterns.sequences import split
 from readfit.analysis.patterns.settings import PatternOptions
@@ -106,6 +107,24 @@ def test_an_automatic_minimum_applies_to_exact_matches_and_still_reports_near_on
     everything = brute_force(traces, 0.01, 3, 16, 1)
     often = {pattern: counts for pattern, counts in everything.items() if counts[2] >= 2}
     assert mined(log_of(traces), max_edits=1) == often
+
+
+@pytest.mark.parametrize("least", [1, 2, 5, 12, 33])
+@pytest.mark.parametrize("shortest", [1, 3, 22])
+def test_counts_do_not_depend_on_the_batches_or_on_the_slots_probed(least, shortest, monkeypatch):
+    monkeypatch.setattr(suffixes, "BATCH", 100)
+    random = np.random.default_rng(least)
+    traces = ["".join(random.choice(["abc", "b"], n, p=[0.9, 0.1])) for n in range(1, 30)]
+    options = PatternOptions(min_occurrences=least, min_length=shortest, max_length=45)
+    sequences = split(log_of(traces), options)
+    tree = select(sequences, options)[1]
+    each = [stretches(trace, range(shortest, 46)) for trace in traces]
+    times, holders = Counter(chain(*each)), Counter(chain(*map(set, each)))
+    nodes = np.flatnonzero(tree.found)
+    counts = zip(tree.occurrences[nodes], tree.exact_support[nodes], strict=True)
+    assert dict(zip(tree.spelt(nodes, sequences.names), counts, strict=True)) == {
+        pattern: (count, holders[pattern]) for pattern, count in times.items() if count >= least
+    }
 
 
 def test_a_share_that_is_a_whole_number_of_sequences_is_not_rounded_up():

@@ -42,7 +42,7 @@ def mine(text: Text, search: Search) -> PatternTree:
 
         near = NearIndex(text, min(search.max_length, LENGTH_LIMIT + 1))
     on_near = near is not None and not (search.rises_to or search.by_occurrences)
-    suffixes, threshold, runs = Suffixes(text), search.threshold, None
+    suffixes, threshold, runs = Suffixes(text, search.min_length), search.threshold, None
     nodes = patterns = steps = 0
     levels = [np.empty((8, 0), dtype=np.intp)]
     codes = suffix = np.zeros(1, dtype=np.intp)  # of the last level; at first, of the root alone
@@ -70,7 +70,7 @@ def mine(text: Text, search: Search) -> PatternTree:
             break
 
         before = nodes - len(codes)  # the number of the last level's first node
-        columns = first, suffixes.slots[runs.low], parent + before, suffix + before
+        columns = first, suffixes.offsets(runs), parent + before, suffix + before
         level = np.array([np.full(len(first), length), *columns, occurrences, exact, support])
         levels.append(level[:, kept])
         runs, suffix, codes = runs[kept], suffix[kept], (parent * text.alphabet + step)[kept]

@@ -9,7 +9,7 @@ from typing import TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
-from readfit.analysis.patterns.text import Ints, Text, ranges
+from readfit.analysis.patterns.text import Ints, Text
 
 Name = TypeVar("Name")
 
@@ -38,9 +38,13 @@ class PatternTree:
 
     def spelt(self, nodes: Ints, names: Sequence[Name]) -> list[tuple[Name, ...]]:
         """The steps of many nodes at once, with each symbol replaced by its name."""
-        places = ranges(self.first[nodes], self.length[nodes])
-        steps = tuple(np.array(names, dtype=object)[self.text.symbols[places]].tolist())
-        return [steps[a:b] for a, b in pairwise([0, *self.length[nodes].cumsum().tolist()])]
+        table, lengths = np.array(names, dtype=object), self.length[nodes]
+        spelt = np.empty(len(nodes), dtype=object)
+        for length in np.unique(lengths).tolist():
+            alike = np.flatnonzero(lengths == length)
+            steps = table[self.text.symbols[self.first[nodes[alike]] + np.arange(length)[:, None]]]
+            spelt[alike] = np.fromiter(zip(*steps.tolist(), strict=True), object, len(alike))
+        return list(spelt.tolist())
 
     def levels(self) -> list[slice]:
         """The nodes of each length, from 1 upwards."""
