@@ -30,7 +30,7 @@ _csv_option = click.option("--csv", **_OUTPUT, help="Also save a table.")
 # `readfit report` takes these too.
 REPORT_OPTIONS = [
     click.Option(["--model"], type=_MODEL, help="A .task file to check the log against."),
-    click.Option(["--tasks-per"], **_PER),
+    click.Option(["--per"], **_PER),
 ]
 
 

@@ -22,7 +22,7 @@ LEARNED_EVENTS, CHECKED_EVENTS = 300_000, 3_000_000
 
 
 def section(
-    log: EventLog, model: TaskModel | str | Path | None = None, tasks_per: Per = "user"
+    log: EventLog, model: TaskModel | str | Path | None = None, per: Per = "user"
 ) -> Section | None:
     if model is None and len(log) < MIN_EVENTS:
         return None
@@ -30,10 +30,10 @@ def section(
     if model is None:
         from readfit.analysis.tasks.learn import learn_tasks  # scipy takes a while to load
 
-        shown = present_learned(learn_tasks(sample, per=tasks_per), whole=False)
+        shown = present_learned(learn_tasks(sample, per=per), whole=False)
     else:
         model = _masked_like(model if isinstance(model, TaskModel) else read_model(model), log)
-        shown = present(check_tasks(sample, model, per=tasks_per, details=False))
+        shown = present(check_tasks(sample, model, per=per, details=False))
     if sample is log:
         return shown
     note = f"This section uses {len(sample):,} events, of users drawn at random."
