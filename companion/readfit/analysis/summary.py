@@ -1,6 +1,7 @@
 """What a log holds, and how it was read."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -79,7 +80,8 @@ Codes = np.typing.NDArray[np.int32]
 
 def _pair_counts(first: Codes, second: Codes) -> tuple[Codes, Codes, np.typing.NDArray[np.intp]]:
     width = int(second.max(initial=0)) + 1
-    keys = first.astype(np.int32 if (int(first.max(initial=0)) + 1) * width < 2**31 else np.int64)
+    small = (int(first.max(initial=0)) + 1) * width < 2**31
+    keys: np.typing.NDArray[Any] = first.astype(np.int32 if small else np.int64)
     keys *= width
     keys += second
     keys.sort()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from readfit.analysis.behaviour.result import Transition
 from readfit.prose import percent
-from readfit.reports.blocks import Block, Figure, Part, Share, Table
+from readfit.reports.blocks import Block, Cell, Figure, Part, Share, Table
 from readfit.reports.pictures.graph import Edge, Node, state_graph
 
 STATES, ARROWS, ROWS = 10, 16, 60
@@ -32,16 +32,11 @@ def automaton_blocks(transitions: Sequence[Transition], edges: Sequence[str]) ->
     caption += " Thicker ones are commoner."
     caption += f" Dashed ones mostly come after a pause of over {edges[-1]}." if edges else ""
     bins = [*(f"Within {edge}" for edge in edges), f"Over {edges[-1]}"] if edges else []
-    rows = [
-        (
-            t.source or "(start)",
-            t.target,
-            t.count,
-            Share(sum(t.weights)),
-            *(t.weights if t.source else [None] * len(bins))[: len(bins)],
-        )
-        for t in transitions[:ROWS]
-    ]
+    rows: list[list[Cell]] = []
+    for t in transitions[:ROWS]:
+        paced: list[Cell] = [Share(weight) if t.source else None for weight in t.weights]
+        rows.append([t.source or "(start)", t.target, t.count, Share(sum(t.weights))])
+        rows[-1] += paced[: len(bins)]
     table = Table("The commonest transitions", ["From", "To", "Times", "Share", *bins], rows)
     return [
         Figure(state_graph(nodes, arrows), caption),

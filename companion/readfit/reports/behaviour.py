@@ -7,7 +7,18 @@ from readfit.analysis.behaviour.result import Behaviour, Cluster, Outcome
 from readfit.analysis.behaviour.wording import listed, phrase, seconds, stability_word
 from readfit.prose import counted, percent
 from readfit.reports.automaton import automaton_blocks
-from readfit.reports.blocks import Block, Bullets, Cell, Figure, Part, Section, Share, Steps, Table
+from readfit.reports.blocks import (
+    Block,
+    Bullets,
+    Cell,
+    Figure,
+    Part,
+    Section,
+    Share,
+    Steps,
+    Table,
+    cell_text,
+)
 from readfit.reports.pictures.dendrogram import dendrogram
 from readfit.reports.pictures.line import line_chart
 from readfit.traces.log import EventLog
@@ -21,11 +32,11 @@ def section(log: EventLog, noun: str | None = None, **options: Any) -> Section:
 
 
 def present(result: Behaviour, brief: bool = False) -> Section:
-    """`brief` is for the terminal, where each group's description says enough."""
+    """`brief` is for the terminal, and leaves out the pictures and their tables."""
     clusters, findings = result.clusters, [result.summary]
     if len(clusters) > 1:
         told = clusters if brief else clusters[:TOLD_GROUPS]
-        findings += [f"Group {c.number}. {c.name}: {c.description}" for c in told]
+        findings += [f"Group {c.number}. {c.name}: {c.headline}" for c in told]
         if rest := clusters[len(told) :]:
             users = counted(sum(cluster.size for cluster in rest), result.unit)
             findings.append(f"The smaller groups hold the other {users}.")
@@ -37,7 +48,14 @@ def present(result: Behaviour, brief: bool = False) -> Section:
         findings.append(f"Nobody uses {listed(result.unused, 30)}.")
     if brief:
         blocks += [
-            Part(_title(c, result), [Steps(c.typical.actions[:15]), Bullets(c.rules)])
+            Part(
+                _title(c, result),
+                [
+                    c.description,
+                    f"Typical: {cell_text(Steps(c.typical.actions[:15]))}",
+                    Bullets(c.rules),
+                ],
+            )
             for c in clusters
         ]
     else:

@@ -67,6 +67,10 @@ def choose_columns(sample: pl.DataFrame, options: ReadOptions, notes: list[str])
         choice.user_pattern = options.user_pattern or MOODLE_USER
     _add_date_to_clock(choice, sample)
     if "action" not in choice.columns:
+        if empty := [c for c in sample.columns if plain(c) in USUAL["action"][0]]:
+            raise ReadfitError(
+                f"The column “{empty[0]}” starts empty. Name the actions’ with --action."
+            )
         spare = [c for c in sample.columns if (c,) not in choice.columns.values()]
         if len(spare) != 1 or kind_of(sample[spare[0]]) in ("date", "clock"):
             examples = [f"“{c.name}” (such as {str(c[0])[:24]})" for c in sample[:, :LISTED]]

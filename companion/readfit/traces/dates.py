@@ -39,7 +39,7 @@ def formatted(values: pl.Series, pattern: str) -> pl.Series:
 
 def iso_dates(values: pl.Series) -> pl.Series | None:
     """The quick way, for values of exactly the first one's shape. Others come back null."""
-    if not (match := _ISO.fullmatch(values.drop_nulls().first() or "")):
+    if not (match := _ISO.fullmatch(str(values.drop_nulls().first()))):
         return None
     between, digits, zone = match[1], len(match[2] or ""), match[3] or ""
     fraction = f".%{digits}f" if digits in (3, 6, 9) else "%.f" if digits else ""
@@ -64,8 +64,8 @@ def clock_times(values: pl.Series) -> pl.Series:
     parts = values.str.strip_chars().str.extract_groups(_CLOCK).struct.unnest()
     fraction = ("0." + pl.col("fraction")).cast(pl.Float64)
     short = pl.col("second").is_null() & pl.col("fraction").is_not_null()
-    seconds = pl.when(short).then(_number("hour") * 60 + _number("minute") + fraction)
-    seconds = seconds.when(pl.col("hour").is_not_null()).then(_time_of_day())
+    cut = pl.when(short).then(_number("hour") * 60 + _number("minute") + fraction)
+    seconds = cut.when(pl.col("hour").is_not_null()).then(_time_of_day())
     return parts.select(seconds).to_series()
 
 

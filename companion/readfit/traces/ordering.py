@@ -1,6 +1,7 @@
 """Puts events in order: by user, then by time, then as they happened."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,7 +23,11 @@ def ordered(
     of their file, read from the bottom if that file runs from new to old.
     """
     if position is not None:
-        keys = [position[rows], *([] if time is None else [time[rows]]), user[rows]]
+        keys: list[NDArray[Any]] = [
+            position[rows],
+            *([] if time is None else [time[rows]]),
+            user[rows],
+        ]
         order = np.lexsort(keys)
         tied = np.logical_and.reduce([np.diff(key[order]) == 0 for key in keys])
         if not tied.any() and not np.isnan(keys[0]).any():

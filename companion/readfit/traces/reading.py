@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
+from unicodedata import normalize
 
 import msgspec
 import numpy as np
@@ -86,10 +87,10 @@ def _assembled(gathered: Gathered, choice: Choice) -> EventLog:
         notes.append(f"With no user column, {each}. --user names a column.")
 
     kept, dropped = np.ones(gathered.rows, dtype=bool), {}
-    for cause, rows in _causes(gathered, coded, time, dated, kept):
-        if count := int(np.count_nonzero(rows & kept)):
+    for cause, unwanted in _causes(gathered, coded, time, dated, kept):
+        if count := int(np.count_nonzero(unwanted & kept)):
             dropped[cause] = count
-            kept &= ~rows
+            kept &= ~unwanted
     if not kept.any():
         raise ReadfitError(" ".join(["No events are left.", *Reading(dropped=dropped).sentences()]))
 
@@ -110,6 +111,7 @@ def _assembled(gathered: Gathered, choice: Choice) -> EventLog:
     time = None if time is None else time[rows]
     for role in coded:
         coded[role] = coded[role].take(rows)
+    notes += _lookalikes(coded["action"].names)
     guessed = tuple(role for role in choice.guessed if role in columns)
     reading = Reading(tuple(gathered.files), columns, guessed, dropped)
     return EventLog(row=rows, time=time, dated=dated, reading=reading, **coded)
@@ -143,7 +145,7 @@ def _causes(
         if options.missing_user == "drop" or not (alone or options.missing_user):
             yield "with no user (--missing-user keep keeps them)", nobody
         else:
-            only = user.codes[kept & ~nobody][:1] if alone else ()
+            only = user.codes[kept & ~nobody][: int(alone)]
             user.codes[nobody] = only[0] if len(only) else len(user.names)
             coded["user"] = Coded(user.codes, (*user.names, NO_USER))
             whose = "the only user’s" if len(only) else f"the user “{NO_USER}”"
@@ -153,6 +155,15 @@ def _causes(
         found = matching(pattern, action.names, "drop", gathered.notes)
         unwanted = np.array([name in found for name in action.names] + [False])
         yield f"with the action “{pattern}”", unwanted[action.codes]
+
+
+def _lookalikes(actions: tuple[str, ...]) -> list[str]:
+    """“Save” and “save.” may be one action typed twice, or two. Only the log's owner knows."""
+    seen: dict[str, str] = {}
+    for name in actions[:5000]:
+        if (twin := seen.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)) != name:
+            return [f"“{twin}” and “{name}” count as different actions. --rename merges them."]
+    return []
 
 
 def _cut(names: pl.Series, pattern: str | None) -> pl.Series:

@@ -132,7 +132,7 @@ def _logs_among(names: list[str], holder: str, notes: list[str]) -> list[str]:
 def _unpacked(
     name: str, raw: Any, done: Callable[[], float], notes: list[str], depth: int = 0
 ) -> Iterator[Source]:
-    stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)
+    stream: Any = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)
     with blaming(name):
         if depth > MAX_NESTING:
             raise ReadfitError("Its archives are nested too deeply. Unpack it first.")

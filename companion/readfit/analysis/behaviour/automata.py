@@ -13,7 +13,7 @@ from readfit.analysis.behaviour.options import Bins
 from readfit.errors import ReadfitError
 from readfit.traces.log import EventLog
 
-Counts = csr_array[np.float32]
+Counts = csr_array[Any]
 Labels = NDArray[np.intp]
 
 MAX_ACTIONS = 20_000
@@ -111,7 +111,9 @@ class WeightedAutomata:
                 "a coarser --action column, or merge actions with --rename 'page/*=page'."
             )
         cells = (size + 1) * size * bins
-        keys = np.roll(codes, 1).astype(np.int32 if cells < 2**31 else np.int64, copy=False)
+        keys: NDArray[Any] = np.roll(codes, 1).astype(
+            np.int32 if cells < 2**31 else np.int64, copy=False
+        )
         keys[log.starts[:-1]] = size
         keys *= size
         keys += codes

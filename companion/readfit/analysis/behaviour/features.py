@@ -68,11 +68,13 @@ class Features:
         following = np.where(np.append(self.pairs, -1)[place] == keys, place, pairs + source)
         projection = automata.summed(np.where((source < 0) | (target < 0), -1, following), width)
         used = np.where(target < 0, -1, self.usage + target)
-        projection += USAGE_WEIGHT * automata.summed(used, width)
+        projection = projection + USAGE_WEIGHT * automata.summed(used, width)
         if self.edges and automata.edges:
             pace = pairs + size + 1 + source * automata.bins + automata.bin
             timed = (source >= 0) & (source < size)
-            projection += PACE_WEIGHT * automata.summed(np.where(timed, pace, -1), width)
+            projection = projection + PACE_WEIGHT * automata.summed(
+                np.where(timed, pace, -1), width
+            )
         return projection
 
 

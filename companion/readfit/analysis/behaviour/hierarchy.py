@@ -20,7 +20,7 @@ def agglomerate(square: Square, method: str) -> Merges:
     condensed = squareform(square, checks=False).astype(np.float64, copy=False)
     if (endless := np.isinf(condensed)).any():
         condensed[endless] = 2 * condensed[~endless].max(initial=0) or 1
-    merges: Merges = linkage(condensed, method)  # type: ignore[call-overload]
+    merges: Merges = linkage(condensed, method)  # type: ignore[arg-type]
     return merges
 
 

@@ -24,11 +24,11 @@ class Mixture:
 
     def scores(self, rows: Counts) -> Dense:
         """The log of each user's likelihood under each group, times that group's share."""
-        return self.prior + rows @ np.log(self.shares)
+        return np.asarray(self.prior + rows @ np.log(self.shares))
 
     @property
     def prior(self) -> Dense:
-        return np.log((self.sizes + 0.5) / self.sizes.sum(), dtype=np.float32)
+        return np.asarray(np.log((self.sizes + 0.5) / self.sizes.sum()), dtype=np.float32)
 
 
 def posterior(scores: Dense) -> Dense:

@@ -118,12 +118,15 @@ def _clusters(
         few = (
             f"Rule 1: as under {percent(options.outlier_share)} of all {unit}s, they are outliers."
         )
+        said = wording.sentences(traits[group], own, rest, unit, stability)
+        shaky = wording.stability_word(stability) == "unstable"
         clusters.append(
             Cluster(
                 number=group + 1,
                 name=wording.name(traits[group], own, rest),
                 size=own.size,
-                description=wording.description(traits[group], own, rest, unit, stability),
+                headline=" ".join(said[:2] + said[2:][-1:] * shaky),
+                description=" ".join(said),
                 outlier=outlier,
                 stability=stability,
                 events=int(lengths[members].sum()),

@@ -41,6 +41,7 @@ class Cluster:
     number: int
     name: str
     size: int
+    headline: str  # the description’s opening
     description: str
     outlier: bool
     stability: float | None  # the mean Jaccard index with its likest group in each resample

@@ -30,8 +30,8 @@ class GroupAutomaton:
     def of(cls, automata: WeightedAutomata, members: NDArray[np.bool_]) -> "GroupAutomaton":
         counts = members.astype(np.float32) @ automata.counts
         columns = np.flatnonzero(counts)
-        counts, source = counts[columns].astype(np.float64), automata.source[columns]
-        return cls(automata, columns, counts, counts / np.bincount(source, counts)[source])
+        made, source = counts[columns].astype(np.float64), automata.source[columns]
+        return cls(automata, columns, made, made / np.bincount(source, made)[source])
 
     def transitions(self) -> list[Transition]:
         source, target = self.automata.source[self.columns], self.automata.target[self.columns]

@@ -18,7 +18,7 @@ TREE_USERS = 1200  # cost grows with the square, and reassignment mends what a s
 SEARCH_USERS, SEARCH_CELLS = 4000, 300_000  # for choosing the number of groups
 FIT_USERS, FIT_EVENTS = 20_000, 1_000_000  # for the groups' final form
 SPARE_GROUPS = 8
-LEAST_CAP = 20
+LEAST_USERS, LEAST_CAP = 400, 20
 
 
 class Search:
@@ -40,8 +40,9 @@ class Search:
         weights = np.minimum(1, self.cap / lengths)
         self.rows = scaled(self.counts, weights)
 
-        size = min(SEARCH_USERS, max(400, self.rows.indptr.searchsorted(SEARCH_CELLS)), len(place))
-        self.size, self.events = int(size), float((lengths * weights)[:size].mean())
+        affordable = int(self.rows.indptr.searchsorted(SEARCH_CELLS))
+        size = min(SEARCH_USERS, max(LEAST_USERS, affordable), len(place))
+        self.size, self.events = size, float((lengths * weights)[:size].mean())
         cuts = np.column_stack([sample.starts[:-1], (sample.starts[:-1] + sample.starts[1:]) // 2])
         halves = WeightedAutomata.of(sample, edges, np.append(cuts, len(sample)))
         projection = self.features.projection(halves)

@@ -33,7 +33,8 @@ def predictions(mixture: Mixture, seen: Counts, unseen: Counts, usage: int) -> N
     belief = posterior(mixture.prior + CAUTION * (mixture.scores(seen) - mixture.prior))
     expected = np.einsum("ij,ij->i", belief[owner], mixture.shares[unseen.indices])
     cells = 2 * owner + (unseen.indices >= usage)
-    return np.bincount(cells, unseen.data * np.log(expected), 2 * users).reshape(users, 2)
+    sums = np.bincount(cells, unseen.data * np.log(expected), 2 * users)
+    return sums.reshape(users, 2).astype(np.float64)
 
 
 @dataclass(frozen=True)

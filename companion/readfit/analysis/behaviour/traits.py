@@ -28,7 +28,7 @@ def traits_of(automata: WeightedAutomata, search: Search, labels: Labels) -> lis
     roots = scaled(counts, 1 / automata.counts[search.users].sum(axis=1)).sqrt()
     member = membership(labels[search.users], k)
     inside = member.sum(axis=1)[:, None] / len(search.users)
-    mean = roots.mean(axis=0)
+    mean = roots.sum(axis=0) / len(search.users)
     spread = np.sqrt((roots.multiply(roots).mean(axis=0) - mean**2).clip(1e-7))
     covariance = (member @ roots).toarray() / len(search.users) - inside * mean
     strength = covariance / spread / np.sqrt((inside * (1 - inside)).clip(1e-9))
@@ -59,7 +59,12 @@ def traits_of(automata: WeightedAutomata, search: Search, labels: Labels) -> lis
             float((times[:, at].sum() - times[group, at]) / (events.sum() - events[group])),
         )
 
-    return [_telling([trait(g, item) for item in candidates[g].tolist()]) for g in range(k)]
+    # What everyone does exactly once, such as logging in, only mirrors the traces' lengths.
+    ritual = (times.sum(axis=0) == len(labels)) & (doers.sum(axis=0) == len(labels))
+    return [
+        _telling([trait(group, i) for i in own.tolist() if not ritual[place[columns[i]]]])
+        for group, own in enumerate(candidates)
+    ]
 
 
 def _telling(traits: list[Trait]) -> list[Trait]:

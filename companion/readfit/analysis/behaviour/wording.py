@@ -58,23 +58,24 @@ def name(traits: Sequence[Trait], own: Side, rest: Side | None) -> str:
     return text[0].upper() + text[1:]
 
 
-def description(
+def sentences(
     traits: Sequence[Trait], own: Side, rest: Side | None, unit: str, stability: float | None
-) -> str:
+) -> list[str]:
+    """The size, the strongest contrasts, and last the stability."""
     length = f"a median of {own.median_events:,g} event{'s' * (own.median_events != 1)}"
     if rest is None:
-        return f"{counted(own.size, unit)}, with {length}."
-    sentences = [f"{counted(own.size, unit)} ({percent(own.size / (own.size + rest.size))})."]
+        return [f"{counted(own.size, unit)}, with {length}."]
+    said = [f"{counted(own.size, unit)} ({percent(own.size / (own.size + rest.size))})."]
     told = [t for t in traits if t.more][:2] + [t for t in traits if not t.more][:1]
-    sentences += [_contrast(trait, own, rest) for trait in told]
+    said += [_contrast(trait, own, rest) for trait in told]
     if _direction(own.median_events, rest.median_events):
-        sentences.append(f"They have {length}, against {rest.median_events:,g}.")
+        said.append(f"They have {length}, against {rest.median_events:,g}.")
     if _direction(own.median_pause, rest.median_pause):
         pauses = [seconds(side.median_pause or 0) for side in (own, rest)]
-        sentences.append(f"Their median pause is {pauses[0]}, against {pauses[1]}.")
+        said.append(f"Their median pause is {pauses[0]}, against {pauses[1]}.")
     if stability is not None:
-        sentences.append(f"The group is {stability_word(stability)} under resampling.")
-    return " ".join(sentences)
+        said.append(f"The group is {stability_word(stability)} under resampling.")
+    return said
 
 
 def _direction(own: float | None, rest: float | None) -> int:

@@ -16,7 +16,7 @@ def line_chart(
     marked: float | None = None,
 ) -> str:
     """`marked` is the x of a point to ring."""
-    low, high = min(0, *ys), max(ys)
+    low, high = min(ys), max(ys)
 
     def across(x: float) -> float:
         return LEFT + 12 + (RIGHT - LEFT - 24) * (x - min(xs)) / ((max(xs) - min(xs)) or 1)

@@ -34,6 +34,9 @@ def open_table(
     blocks, start = chain([first], blocks), first[: 2**16].lstrip()
     if start.startswith(b"{") or (start.startswith(b"[") and start[1:].lstrip()[:1] in b"{]"):
         return json_table(blocks, named)
+    if start and source.suffix in (".json", ".jsonl", ".ndjson"):
+        opening = start.partition(b"\n")[0][:30].decode(errors="replace")
+        raise ReadfitError(f"It is not JSON: it starts with “{opening}”.")
     if start.partition(b"\n")[0].rstrip().endswith(b" -1 -2"):
         return sequences_table(blocks)
     return delimited_table(blocks, named)

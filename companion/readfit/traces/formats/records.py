@@ -64,7 +64,9 @@ def _document_batches(blocks: Iterator[bytes]) -> Iterator[list[Record]]:
         if isinstance(found, dict):
             longest = max(found.values(), key=len, default=msgspec.Raw(b"0"))
             holds_events = bytes(memoryview(longest)[:200]).translate(None, b" \t\n")[:2] == b"[{"
-            events = longest if holds_events and "event_name" not in found else b"[%b]" % content
+            events = (
+                longest if holds_events and "event_name" not in found else b"[" + content + b"]"
+            )
             found = msgspec.json.decode(events, type=list[msgspec.Raw])
         decoder, items = msgspec.json.Decoder(Record), iter(found)
         while batch := [decoder.decode(item) for item in islice(items, 20_000)]:

@@ -56,7 +56,7 @@ def _traces(source: Source) -> Iterator[Trace]:
                 log.remove(before)
     except etree.XMLSyntaxError as error:
         raise ReadfitError(f"It is not well-formed XES: {error.msg}.") from error
-    if etree.QName(parser.root).localname != "log":
+    if parser.root is None or etree.QName(parser.root).localname != "log":
         raise ReadfitError("It is XML or HTML, but not XES: its root is not <log>.")
 
 

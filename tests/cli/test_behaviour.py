@@ -1,0 +1,56 @@
+import json
+import re
+import shlex
+from pathlib import Path
+
+from click.testing import CliRunner
+from lxml import html
+
+from readfit.cli import readfit
+
+TUTORIAL = Path(__file__).parents[2] / "docs" / "researchers.md"
+
+
+def run(*arguments):
+    result = CliRunner().invoke(readfit, arguments, catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result.stdout
+
+
+def test_the_tutorial_runs_and_prints_what_it_shows(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    printed, names = "", {}
+    for language, code in re.findall(r"```(\w+)\n(.*?)```", TUTORIAL.read_text("utf-8"), re.S):
+        if language == "sh":
+            printed = "".join(run(*shlex.split(line)[1:]) for line in code.splitlines())
+        elif language == "python":
+            exec(code, names)
+        else:
+            assert " ".join(code.split()) in " ".join(printed.split())
+    assert [cluster.size for cluster in names["found"].clusters] == [60, 40, 20]
+    assert html.parse("report.html").findtext(".//h2") == "Findings"
+
+
+def test_names_stay_text_and_reports_hide_people(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    kinds = [["<script>x</script>", "/find?q=secret"], ["write to bo@example.org", "=1+1"]]
+    rows = [f"=zelda{i},{action}" for i in range(12) for action in kinds[i % 2] * 6]
+    Path("log.csv").write_text("\n".join(["user,action", *rows]))
+    run("report", "log.csv", "-o", "shared.html")
+    run("report", "log.csv", "-o", "own.html", "--show-ids")
+    shared, own = (Path(name).read_text("utf-8") for name in ("shared.html", "own.html"))
+    for private in ("zelda", "secret", "bo@example"):
+        assert private in own
+        assert private not in shared
+    assert not html.fromstring(own).xpath("//script | //*[@src] | //link")
+    found = json.loads(run("behaviour", "log.csv", "--json", "--csv", "groups.csv"))
+    assert [cluster["size"] for cluster in found["clusters"]] == [6, 6]
+    assert "_profiles" not in found
+    assert Path("groups.csv").read_text("utf-8").splitlines()[1].startswith("'=zelda")
+
+
+def test_a_report_never_overwrites_its_log(tmp_path):
+    (log := tmp_path / "log.csv").write_text("user,action\na,b\n")
+    result = CliRunner().invoke(readfit, ["report", str(log), "-o", str(log)])
+    assert "would destroy the log" in result.stderr
+    assert log.read_text() == "user,action\na,b\n"

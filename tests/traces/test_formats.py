@@ -1,0 +1,160 @@
+import csv
+import gzip
+import io
+import json
+import random
+import zipfile
+
+import pandas as pd
+import polars as pl
+import pytest
+
+from readfit import ReadfitError, read_log
+from readfit.traces import gathering
+from readfit.traces.formats import text
+from readfit.traces.options import LogFile
+
+CSV = """user,time,action
+007,2024-01-31 10:00:00,café
+NA,2024-01-31 10:00:01,open
+007,2024-01-31 10:00:05,save
+"""
+FRAME = pl.read_csv(CSV.encode(), infer_schema=False)
+TYPED = FRAME.with_columns(pl.col("time").str.to_datetime())
+XES = """<log xmlns="http://www.xes-standard.org/"><!-- <trace> -->
+<global scope="event"><string key="concept:name" value="?"/></global>
+<trace><string key="concept:name" value="007"/>
+<event><string value='caf&#233;' key="concept:name"/>
+<date key="time:timestamp" value="2024-01-31T11:00:00.000+01:00"/></event>
+<event><string key="concept:name" value="save"><string key="concept:name" value="nested"/></string>
+<date key="time:timestamp" value="2024-01-31T10:00:05Z"/></event></trace>
+<trace><string key="concept:name" value="NA"/><event><string key="concept:name" value="open"/>
+<date key="time:timestamp" value="2024-01-31T10:00:01Z"/></event></trace></log>"""
+
+
+def read(content, **options):
+    content = content.encode() if isinstance(content, str) else content
+    return read_log(LogFile("log", content) if isinstance(content, bytes) else content, **options)
+
+
+def written(write):
+    write(buffer := io.BytesIO())
+    return buffer.getvalue()
+
+
+def zipped(buffer):
+    with zipfile.ZipFile(buffer, "w") as archive:
+        archive.writestr("day/1.json.gz", gzip.compress(FRAME[:1].write_ndjson().encode()))
+        archive.writestr("day/2.csv", FRAME[1:].write_csv())
+        archive.writestr("__MACOSX/._2.csv", b"\0\1")
+
+
+def traces(log):
+    return {name: log.trace(user) for user, name in enumerate(log.user.names)}
+
+
+FORMS = {
+    "plain": CSV,
+    "semicolons below a title": "Export;January\n\n" + CSV.replace(",", ";") + ";;\n",
+    "tabs in UTF-16": CSV.replace(",", "\t").replace("\n", "\r\n").encode("utf-16"),
+    "Windows-1252 with old line ends": CSV.replace("\n", "\r").encode("cp1252"),
+    "padded, with loose accents": "\ufeff" + CSV.replace(",", " , ").replace("é", "e\u0301"),
+    "spaces before quotes": FRAME.write_csv(quote_style="always").replace(",", ", "),
+    "two files run together": FRAME[:1].write_csv() + FRAME[1:].write_csv(),
+    "gzip": gzip.compress(CSV.encode()),
+    "zip": written(zipped),
+    "JSON Lines": FRAME.write_ndjson(),
+    "nested JSON": json.dumps({"events": [{"data": row} for row in FRAME.to_dicts()]}, indent=1),
+    "Parquet": written(TYPED.write_parquet),
+    "xlsx": written(TYPED.write_excel),
+    "XES": XES,
+    "polars": TYPED,
+    "pandas": pd.DataFrame(TYPED.to_dict(as_series=False)),
+}
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_of_a_log_reads_the_same(form):
+    log = read(FORMS[form])
+    assert traces(log) == {"007": ["café", "save"], "NA": ["open"]}
+    assert (log.time - 1706695200).tolist() == [0, 5, 1]
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_quoted_values_survive_any_cut_into_blocks(seed, monkeypatch):
+    monkeypatch.setattr(text, "BLOCK", 200)
+    dice = random.Random(seed)
+    actions = [dice.choice(["a", "b,c", 'say "d"', "e\nf", "ü"]) for _ in range(150)]
+    csv.writer(file := io.StringIO()).writerows([["user", "action"], *(["u", a] for a in actions)])
+    assert read(file.getvalue()).trace(0) == actions
+
+
+def test_a_stray_quote_swallows_no_rows():
+    assert read('user,action\na,5" disk\na,x\na,3" disk\n').trace(0) == ['5" disk', "x", '3" disk']
+    with pytest.raises(ReadfitError, match="never closed"):
+        read('user,action\na,"open\na,x\na,y\n')
+
+
+@pytest.mark.parametrize("as_parquet", [False, True])
+def test_a_ga4_export_needs_no_flags(as_parquet):
+    events = [
+        {
+            "event_date": "20240131",
+            "event_timestamp": "1706695200000000",
+            "event_name": name,
+            "user_id": None,
+            "user_pseudo_id": "12.34",
+            "batch_event_index": index,
+            "event_params": [
+                {"key": "ga_session_id", "value": {"string_value": None, "int_value": "77"}},
+                {"key": "page_title", "value": {"string_value": "Home", "int_value": None}},
+            ],
+        }
+        for index, name in [(2, "scroll"), (1, "page_view")]
+    ]
+    frame = pl.DataFrame(events)
+    content = written(frame.write_parquet) if as_parquet else frame.write_ndjson()
+    log = read(content, action=["event_name", "page_title"])
+    assert traces(log) == {"12.34": ["page_view:Home", "scroll:Home"]}
+    assert (log.session.names, log.when(0)) == (("77",), "2024-01-31T10:00:00Z")
+
+
+def test_an_amplitude_export_needs_no_flags():
+    shared = {"amplitude_id": 9007199254740993, "user_id": None, "event_properties": {}}
+    events = [
+        {"event_time": "2024-01-31 10:00:01.250000", "event_type": "Play", "session_id": -1},
+        {"event_time": "2024-01-31 10:00:00", "event_type": "Open", "session_id": 5},
+    ]
+    log = read("\n".join(json.dumps(shared | event) for event in events))
+    assert traces(log) == {"9007199254740993": ["Open", "Play"]}
+    assert log.session.codes.tolist() == [0, -1]
+
+
+def test_in_a_folder_with_no_user_column_each_file_is_a_user(tmp_path):
+    (tmp_path / "p1.csv").write_text("action\na\nb\n")
+    (tmp_path / "p2.csv").write_text("action\nc\n")
+    log = read_log(tmp_path)
+    assert traces(log) == {"p1": ["a", "b"], "p2": ["c"]}
+    assert log.source(2) == (str(tmp_path / "p2.csv"), 1)
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "no events"),
+        (gzip.compress(CSV.encode())[:-12], "cut short"),
+        (XES[:-20], "well-formed"),
+        ("<html><p>Log in</p></html>", "not XES"),
+        ('{"action": "a"}\n{"action": }\n', "Line 2"),
+        (b"PAR1 and no more", "Parquet"),
+    ],
+)
+def test_a_broken_file_gets_its_cause(content, cause):
+    with pytest.raises(ReadfitError, match=cause):
+        read(content)
+
+
+def test_a_log_past_the_limit_is_refused(monkeypatch):
+    monkeypatch.setattr(gathering, "MAX_ROWS", 2)
+    with pytest.raises(ReadfitError, match="over 2 rows"):
+        read(CSV)
