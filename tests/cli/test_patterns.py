@@ -32,6 +32,7 @@ def test_json_lists_every_pattern_with_both_supports(run):
     near = dict.fromkeys(exact, (2, 3)) | {"open edit save": (1, 3), "edit save quit": (1, 3)}
     assert supports(run(*flags, "--max-edits", 1)) == near
     assert supports(run(*flags, "--gap", 9)) == {}
+    assert supports(run("--min-occurrences", 10**30, "--json")) == {}
 
 
 def test_the_terminal_states_the_limits_in_force(run):
@@ -41,7 +42,7 @@ def test_the_terminal_states_the_limits_in_force(run):
     assert "only if it ends with “save”" in text
 
 
-@pytest.mark.parametrize("pattern", ["edit > edit > save", "edit → edit → save"])
+@pytest.mark.parametrize("pattern", ["edit > edit > save", "edit → edit → save", "edit>edit->save"])
 def test_a_pattern_leads_to_its_users_and_times(run, pattern):
     found = json.loads(run("--locate", pattern, "--json").stdout)["occurrences"]
     assert [(one["user"], one["time"]) for one in found] == [("ann", "10 s"), ("cy", "10 s")]
@@ -60,6 +61,7 @@ def test_a_table_is_saved_with_the_names_given(run, tmp_path):
         (["--max-length", 0], "at least 1"),
         (["--name", "Editing"], "NUMBER=NAME"),
         (["--split-by", "page"], "session,stage,object"),
+        (["--table", "routines"], "add --csv"),
         (["--locate", "#9"], "no routine #9"),
         (["--group", "action"], "varies within a user"),
     ],
@@ -68,3 +70,11 @@ def test_a_failure_is_one_message_on_standard_error(run, flags, message):
     result = run(*flags, "--json")
     assert (result.exit_code != 0, result.stdout) == (True, "")
     assert message in result.stderr
+
+
+def test_a_widened_gap_is_announced_even_with_json(tmp_path):
+    path = tmp_path / "slow.csv"
+    path.write_text("user,time,action\n" + "".join(f"ann,{600 * n},a{n % 3}\n" for n in range(15)))
+    for flags, said in (([], 1), (["--json"], 1), (["--gap", "1800"], 0)):
+        result = CliRunner().invoke(readfit, ["patterns", str(path), *flags])
+        assert " ".join(result.output.split()).count("only pauses over 1,800 s end one") == said

@@ -103,17 +103,23 @@ def patterns(
     """
     from readfit.analysis.patterns.finding import find_patterns
     from readfit.analysis.patterns.occurrences import find_occurrences
-    from readfit.reports.patterns import present, present_occurrences
+    from readfit.reports.patterns import cautions, present, present_occurrences
 
+    if table and not csv:
+        raise ReadfitError("--table chooses what --csv saves: add --csv FILE.")
     options = PatternOptions(**{name: value for name, value in given.items() if value is not None})
     result: Result
+    notes: list[str] = []
     with working("Finding patterns"):
         if locate is None:
             result = found = find_patterns(log, options)
             section = None if as_json else present(found, pictures=False)
+            notes += cautions(found) if as_json else []
         else:
             result = places = find_occurrences(log, _steps(locate, log, options), options)
             section = None if as_json else present_occurrences(places)
+    for note in notes:
+        click.echo(note, err=True)
     if csv:
         result.to_csv(csv, table)
     if section is None:

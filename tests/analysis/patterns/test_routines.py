@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from readfit import EventLog, find_patterns
+from readfit.analysis.patterns import finding
 
 LETTERS = list("abcdefghijkl")
 
@@ -92,3 +93,20 @@ def test_filters_keep_exactly_the_patterns_that_match(option, keeps, steps):
 @pytest.mark.parametrize("options", [{}, {"compact": True}, {"max_edits": 1, "min_support": 1}])
 def test_a_tiny_log_gives_a_result_that_can_be_shown(traces, options):
     assert "Limits in force" in find_patterns(EventLog.of(traces), **options)._repr_html_()
+
+
+def test_a_routine_that_many_share_comes_before_one_busy_users_own():
+    random = np.random.default_rng(0)
+    crowd = {str(user): [*noise(random, 20), *"badge", *noise(random, 20)] for user in range(20)}
+    robot = [step for _ in range(200) for step in [*"qrstuvwxyz", *noise(random, 9)]]
+    assert routines(EventLog.of(crowd | {"robot": robot}))[:2] == ["badge", "qrstuvwxyz"]
+    few = {user: crowd[user] for user in "0123"}
+    assert routines(EventLog.of(few | {"robot": robot}))[0] == "qrstuvwxyz"
+
+
+def test_every_piece_of_a_long_routine_is_listed_up_to_the_limit_on_a_result(monkeypatch):
+    log = EventLog.of({"clerk": [str(step) for step in range(30)] * 12})
+    result = find_patterns(log)
+    assert len(result.patterns) == result.found == 30 * 198
+    monkeypatch.setattr(finding, "MAX_STEPS", 1000)
+    assert "pieces of longer patterns are too many to list" in find_patterns(log)._repr_html_()

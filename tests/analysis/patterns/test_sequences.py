@@ -49,6 +49,11 @@ def test_runs_are_compacted_as_in_the_paper_and_never_across_sequences():
     assert spelt(log, compact=True) == ["M+ E M", "M S U+"]
 
 
+def test_a_run_is_told_apart_from_an_action_whose_name_ends_in_a_plus():
+    log = EventLog.of({"ann": ["zoom", "zoom", "zoom+", "pan", "pan"]})
+    assert spelt(log, compact=True) == ["zoom (repeated) zoom+ pan+"]
+
+
 def test_a_compact_pair_is_a_pattern_only_with_a_run():
     log = EventLog.of({"ann": "MMES", "bo": "MMMES"})
     found = find_patterns(log, compact=True, min_support=1).patterns

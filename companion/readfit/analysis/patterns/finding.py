@@ -36,14 +36,16 @@ def find_patterns(log: EventLog, options: PatternOptions | None = None, **change
     search, tree = select(sequences, options)
 
     ranking = Ranking(tree)
-    routines = pick_routines(ranking, tree.found, options.top)
+    users = log.user.codes[sequences.events(tree.text.firsts)]
+    routines = pick_routines(ranking, users, options.top)
     rest = tree.found.copy()
     rest[routines] = False
     folded = rest & ranking.explained(tree.found)
     readable = np.append(np.array(routines, dtype=np.intp), ranking.best_first(rest & ~folded))
     listed = readable
-    # Nobody asked for the fragments of a long routine, which grow with the cube of its length.
-    if not search.rises_to or tree.length[tree.found].sum() <= MAX_STEPS // 20:
+    # The pieces of a long routine grow with the cube of its length. Past this limit a given
+    # minimum is refused, but one that we chose still has to give an answer.
+    if tree.length[tree.found].sum() <= MAX_STEPS:
         listed = np.append(readable, ranking.best_first(folded))
 
     compared = _leading(tree, readable)[:MOST_COMPARED]

@@ -34,11 +34,14 @@ def find_occurrences(
 def parse(sequences: Sequences, given: str | tuple[str, ...]) -> tuple[str, ...]:
     """Steps as a person types them: one by one, or joined by `>` or an arrow."""
     known = {*sequences.names, *sequences.log.action.names}
-    steps = tuple(
-        step
-        for part in ([given] if isinstance(given, str) else given)
-        for step in ([part] if part in known else re.split(r"\s+-?>\s+|\s*→\s*", part.strip()))
-    )
+    steps = (given,) if isinstance(given, str) else tuple(given)
+    # Spaced arrows come first, since a bare `>` may be part of a name.
+    for arrow in (r"\s+-?>\s+|\s*→\s*", r"\s*-?>\s*"):
+        steps = tuple(
+            step
+            for part in steps
+            for step in ([part] if part in known else re.split(arrow, part.strip()))
+        )
     for step in steps:
         if step not in known:
             close = get_close_matches(step, sorted(known), n=1)

@@ -131,7 +131,7 @@ class Patterns(Result):
     events: int
     users: int
     sequences: int
-    found: int  # more than `patterns` lists only where an automatic minimum let in very many
+    found: int  # more than `patterns` lists only where they pass the limit on a result’s size
     limits: Limits
     routines: tuple[Routine, ...]
     patterns: tuple[Pattern, ...]

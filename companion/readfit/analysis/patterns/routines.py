@@ -13,14 +13,20 @@ from readfit.analysis.patterns.tree import PatternTree
 SAMPLE = 24  # occurrences that stand for a pattern when a share of them is estimated
 COVERED = 0.5  # of a pattern's steps inside those already picked make it a mere variation
 LOOPING = 0.1  # of a pattern's occurrences running into the next make it more than one run
+SHARED = 2.5  # users, in effect, make a routine more than one or two people's own
+FEW_USERS = 0.2  # of the log's users are always enough, so that with up to five nothing is personal
 
 
-def pick_routines(ranking: Ranking, among: Mask, limit: int) -> list[int]:
-    """The best patterns that beat chance, each one run long and mostly new."""
-    tree = ranking.tree
+def pick_routines(ranking: Ranking, users: Ints, limit: int) -> list[int]:
+    """The best patterns that beat chance, each one run long and mostly new.
+
+    `users` holds the user of each sequence.
+    """
+    tree, among = ranking.tree, ranking.tree.found
     nodes = ranking.best_first(among & ranking.surprising)
     shortest = tree.length[among].min(initial=len(tree.text))
     nodes = nodes[(tree.length[nodes] == shortest) | ~_loops(tree, nodes)]
+    nodes = nodes[_personal(tree, nodes, users).argsort(kind="stable")]
     return distinct(tree, nodes, limit, partial(whole_run, tree))
 
 
@@ -44,6 +50,17 @@ def distinct(
         new = (inside < COVERED * lengths) & ~np.isin(nodes, forms)
         nodes, sample = nodes[new], sample[new]
     return picked
+
+
+def _personal(tree: PatternTree, nodes: Ints, users: Ints) -> Mask:
+    """Patterns that one or two users out of many account for, however busy those are.
+
+    The users in effect are 1 / Σ share², the inverse of Simpson's index.
+    """
+    who = users[tree.text.sequence[tree.sample(nodes, SAMPLE)]]
+    pairs = sum((who[:, apart:] == who[:, :-apart]).sum(axis=1) for apart in range(1, SAMPLE))
+    enough = min(SHARED, FEW_USERS * len(np.unique(users)))
+    return np.asarray(SAMPLE**2 / (SAMPLE + 2 * pairs) < enough)
 
 
 def _loops(tree: PatternTree, nodes: Ints) -> Mask:

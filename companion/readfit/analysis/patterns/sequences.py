@@ -6,13 +6,19 @@ from math import inf
 import numpy as np
 from numpy.typing import NDArray
 
-from readfit.analysis.patterns.settings import DEFAULT_MIN_LENGTH, ROLES, PatternOptions, Role
+from readfit.analysis.patterns.settings import (
+    DEFAULT_GAP,
+    DEFAULT_MIN_LENGTH,
+    ROLES,
+    PatternOptions,
+    Role,
+)
 from readfit.analysis.patterns.text import Ints, Text
 from readfit.errors import ReadfitError
 from readfit.traces.log import EventLog
 
 # Pauses to try in turn: the usual two minutes, a web session's half hour, and none.
-GAPS = (120.0, 1800.0, inf)
+GAPS = (DEFAULT_GAP, 1800.0, inf)
 # A pause is too short for the log when it strands this share of the events in sequences that
 # cannot hold a pattern.
 STRANDED = 0.25
@@ -73,8 +79,11 @@ def split(log: EventLog, options: PatternOptions) -> Sequences:
     present = np.zeros(4 * len(log.action.names), dtype=bool)
     present[symbols] = True
     used = np.flatnonzero(present)
+    # A run of `zoom` must not read as the log's own `zoom+`.
+    taken = set(names)
+    runs = [name + (" (repeated)" if f"{name}+" in taken else "+") for name in names]
     names = tuple(
-        log.action.names[symbol // 4] + "+" * (symbol & 1) + OTHER_AUTHOR * (symbol >> 1 & 1)
+        (runs if symbol & 1 else names)[symbol // 4] + OTHER_AUTHOR * (symbol >> 1 & 1)
         for symbol in used.tolist()
     )
     text = Text((present.cumsum(dtype=np.int32) - 1)[symbols], opens, len(used))

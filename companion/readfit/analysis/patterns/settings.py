@@ -6,6 +6,7 @@ import msgspec
 
 from readfit.errors import ReadfitError
 
+DEFAULT_GAP = 120.0
 DEFAULT_MIN_LENGTH = 3
 DEFAULT_MAX_LENGTH = 200
 LENGTH_LIMIT = 1_000

@@ -1,5 +1,5 @@
 """The patterns section of a report."""
 
-from readfit.reports.patterns.overview import present, present_occurrences, section
+from readfit.reports.patterns.overview import cautions, present, present_occurrences, section
 
-__all__ = ["present", "present_occurrences", "section"]
+__all__ = ["cautions", "present", "present_occurrences", "section"]

@@ -65,7 +65,8 @@ def parts(result: Patterns) -> Iterator[Block]:
     if blocks:
         blocks.append(
             f"“Do it” is the share of {groups.unit}s with an occurrence. The means are times "
-            f"{_per(groups)}. The effect is Hedges’ g: 0.2 is small, 0.5 medium and 0.8 large. "
+            f"{_per(groups)}{' at which it could start' * (groups.test != 'student')}. "
+            "The effect is Hedges’ g: 0.2 is small, 0.5 medium and 0.8 large. "
             "These go with a group; they need not be its cause."
         )
         blocks.append(Part("Where to see them", [Bullets(seen)], folded=True))

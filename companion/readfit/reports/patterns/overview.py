@@ -8,8 +8,9 @@ from rapidfuzz.distance import Levenshtein
 
 from readfit.analysis.patterns.finding import find_patterns
 from readfit.analysis.patterns.result import Occurrences, Patterns, Routine
+from readfit.analysis.patterns.routines import FEW_USERS
 from readfit.analysis.patterns.sampling import sampled
-from readfit.analysis.patterns.settings import MOST_CLUSTERED, MOST_COMPARED
+from readfit.analysis.patterns.settings import DEFAULT_GAP, MOST_CLUSTERED, MOST_COMPARED
 from readfit.reports.blocks import Block, Bullets, Cell, Part, Section, Share, Table, percent
 from readfit.reports.patterns import clusters, differences
 from readfit.reports.patterns.wording import (
@@ -49,9 +50,26 @@ def present(result: Patterns, noun: str = "user", pictures: bool = True) -> Sect
     if noun != "user":  # a reader who looks at their own habits is no researcher
         details = [replace(part, folded=True) for part in details]
     findings = [*differences.findings(result), *_findings(result, noun)]
+    findings += cautions(result) if noun == "user" else []
     return Section(
         "Routines", findings, [*differences.parts(result), *_routines(result, noun), *details]
     )
+
+
+def cautions(result: Patterns) -> Iterator[str]:
+    """What was decided for this log, and would mislead someone who assumed the usual."""
+    gap = result.limits.gap
+    if "gap" in result.limits.automatic and gap != DEFAULT_GAP:
+        cut = "no pause ends one" if gap is None else f"only pauses over {gap:,g} s end one"
+        yield (
+            f"The usual gap of {DEFAULT_GAP:g} s would leave many events in sequences too short "
+            f"for a pattern, so {cut}. --gap {DEFAULT_GAP:g} keeps the usual gap."
+        )
+    if left_out := result.found - len(result.patterns):
+        yield (
+            f"{left_out:,} pieces of longer patterns are too many to list. "
+            "With a lower --max-length, every pattern is listed."
+        )
 
 
 def present_occurrences(result: Occurrences) -> Section:
@@ -103,7 +121,9 @@ def _routines(result: Patterns, noun: str) -> Iterator[Block]:
     if any(routine.seconds for routine in routines):
         columns["Takes"] = [duration(routine.seconds or 0) for routine in routines]
     rows = list(zip(*columns.values(), strict=True))
-    caption = "Ranked by how far they exceed chance. Pieces and variations are folded away."
+    caption = "Ranked by how far they exceed chance"
+    caption += f", with those of one or two {noun}s last" * (result.users * FEW_USERS > 1)
+    caption += ". Pieces and variations are folded away."
     yield Part("What keeps being done", [Table(caption, list(columns), rows)])
     seen = [
         f"Routine {rank}: {places(routine.examples, named=result.users > 1)}"
