@@ -8,7 +8,8 @@ from readfit.cli.output import json_option, print_json
 from readfit.cli.profile_options import device_option, open_store
 from readfit.documents.adapt import adapt_document
 from readfit.exporting import known_policy
-from readfit.preferences.wording import listed, title
+from readfit.preferences.wording import title
+from readfit.prose import joined
 
 
 @click.command()
@@ -24,7 +25,7 @@ def adapt(document: Path, output: Path, device: str | None, as_json: bool) -> No
         print_json(result)
         return
     applied, left_out = (
-        listed([title(name).lower() for name in names])
+        joined([title(name).lower() for name in names])
         for names in (result.applied, result.left_out)
     )
     outcome = f"with your {applied}" if applied else "but your profile has nothing to change in it"

@@ -13,9 +13,10 @@ from readfit.preferences.feedback import Device
 from readfit.preferences.merging import revived, shareable
 from readfit.preferences.profile import EVERYTHING, Basis, PreferenceKey
 from readfit.preferences.store import ProfileStore
-from readfit.preferences.wording import listed, title
+from readfit.preferences.wording import title
 from readfit.preferences.xml_parser import elements, parse_xml
 from readfit.preferences.xml_reading import UNDATED, read_profile
+from readfit.prose import joined
 
 MAX_BYTES = 16 * 2**20  # about 150,000 values; a lifetime of reading makes a few thousand
 MAX_DEVICES = 1000
@@ -38,7 +39,7 @@ class Imported:
     def message(self) -> str:
         text = "Merged into your profile." if self.changed else "That holds nothing new."
         if self.still_forgotten:
-            names = listed([title(name).lower() for name in self.still_forgotten])
+            names = joined([title(name).lower() for name in self.still_forgotten])
             text += f" What you had Readfit forget about {names} stays forgotten."
         return text
 

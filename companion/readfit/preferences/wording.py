@@ -4,6 +4,7 @@ from readfit.preferences.characteristics import CHARACTERISTICS, Value
 from readfit.preferences.classes import colours, polarity
 from readfit.preferences.comfort import Comfort
 from readfit.preferences.feedback import Device
+from readfit.prose import joined
 
 _TITLES = {
     "font_size": "Text size",
@@ -71,11 +72,7 @@ def describe(name: str, comfort: Comfort) -> str:
     if comfort.use is None:
         return "As the page has it"
     avoided = [_AVOIDED.get(value) or spell(name, value) for value in comfort.avoid]
-    return spell(name, comfort.use) + (f", in place of {listed(avoided)}" if avoided else "")
-
-
-def listed(words: list[str]) -> str:
-    return " and ".join(filter(None, (", ".join(words[:-1]), *words[-1:])))
+    return spell(name, comfort.use) + (f", in place of {joined(avoided)}" if avoided else "")
 
 
 def device_name(device: Device) -> str:

@@ -4,8 +4,8 @@ from typing import Any
 
 from readfit.analysis.behaviour.profiles import find_profiles
 from readfit.analysis.behaviour.result import Behaviour, Cluster, Outcome
-from readfit.analysis.behaviour.wording import listed, phrase, seconds, stability_word
-from readfit.prose import counted, percent
+from readfit.analysis.behaviour.wording import phrase, seconds, stability_word
+from readfit.prose import counted, listed, percent
 from readfit.reports.automaton import automaton_blocks
 from readfit.reports.blocks import (
     Block,
@@ -45,7 +45,7 @@ def present(result: Behaviour, brief: bool = False) -> Section:
         findings.append(_outcome_finding(result.outcome))
         blocks.append(_outcome_table(result.outcome))
     if result.unused:
-        findings.append(f"Nobody uses {listed(result.unused, 30)}.")
+        findings.append(f"Nobody uses {listed(result.unused, most=30)}.")
     if brief:
         blocks += [
             Part(

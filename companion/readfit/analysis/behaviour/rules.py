@@ -8,7 +8,8 @@ from numpy.typing import NDArray
 
 from readfit.analysis.behaviour.automata import Labels, WeightedAutomata
 from readfit.analysis.behaviour.result import Transition
-from readfit.analysis.behaviour.wording import listed, seconds
+from readfit.analysis.behaviour.wording import seconds
+from readfit.prose import listed
 from readfit.traces.log import EventLog
 
 THRESHOLD = 0.1  # of rules 2 and 3

@@ -22,12 +22,6 @@ class Side:
     median_pause: float | None
 
 
-def listed(names: Sequence[str], most: int = 8) -> str:
-    quoted = [f"“{name}”" for name in names[:most]]
-    quoted += [counted(len(names) - most, "other")] * (len(names) > most)
-    return " or ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
-
-
 def seconds(length: float) -> str:
     units = (("days", 86400), ("h", 3600), ("min", 60))
     unit, size = next(((u, size) for u, size in units if length >= 2 * size), ("s", 1))

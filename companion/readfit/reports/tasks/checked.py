@@ -6,11 +6,11 @@ from datetime import timedelta
 from readfit.analysis.tasks.check import CheckedTrace, TaskCheck
 from readfit.analysis.tasks.incidents import Incident
 from readfit.analysis.tasks.runs import GoalSummary, Run
-from readfit.prose import counted, percent
+from readfit.prose import counted, listed, percent
 from readfit.reports.blocks import Block, Cell, Part, Section, Share, Table
 from readfit.reports.tasks.model import state_table, unused_goals
 from readfit.reports.tasks.picture import model_figure
-from readfit.reports.tasks.wording import happened, listed, path, place, steps
+from readfit.reports.tasks.wording import happened, path, place, steps
 
 DRAWN_INCIDENTS = 5
 GOALS, FOLDED_ROWS = 30, 200
@@ -52,12 +52,12 @@ def _findings(check: TaskCheck) -> list[str]:
     found = []
     strange = sum(check.unknown_actions.values())
     if strange:
-        names = listed(list(check.unknown_actions), "and")
+        names = listed(list(check.unknown_actions), "and", 3)
         share = percent(strange / check.events)
         found.append(f"The model does not name {names}, in {share} of the events.")
     if check.unused_actions:
         hint = " Check their spelling, and the --action column." * (2 * strange > check.events)
-        found.append(f"Nobody did {listed(check.unused_actions)}.{hint}")
+        found.append(f"Nobody did {listed(check.unused_actions, most=3)}.{hint}")
     main = []
     if runs := sum(task.runs for task in tasks):
         done, left = (sum(t.completed for t in tasks), sum(t.abandoned for t in tasks))

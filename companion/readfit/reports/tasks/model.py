@@ -5,10 +5,10 @@ from typing import TYPE_CHECKING
 
 from readfit.analysis.tasks.model import State
 from readfit.analysis.tasks.outline import ModelOutline
-from readfit.prose import counted, percent
+from readfit.prose import counted, listed, percent
 from readfit.reports.blocks import Block, Section, Share, Steps, Table
 from readfit.reports.tasks.picture import Counts, model_figure
-from readfit.reports.tasks.wording import listed, path
+from readfit.reports.tasks.wording import path
 
 if TYPE_CHECKING:
     from readfit.analysis.tasks.recognisers import Labelling

@@ -1,18 +1,10 @@
 """Incidents and places in a log, in words."""
 
-from collections.abc import Sequence
-
 from readfit.analysis.tasks.incidents import Incident
 from readfit.analysis.tasks.steps import Stack
 from readfit.analysis.tasks.traces import Excerpt
-from readfit.prose import counted
+from readfit.prose import counted, listed
 from readfit.reports.blocks import Steps
-
-
-def listed(names: Sequence[str], last: str = "or", most: int = 3) -> str:
-    quoted = [f"“{name}”" for name in names[:most]]
-    quoted += [f"{len(names) - most} more"] if len(names) > most else []
-    return f" {last} ".join(filter(None, [", ".join(quoted[:-1]), *quoted[-1:]]))
 
 
 def path(goals: Stack) -> str:
@@ -26,7 +18,7 @@ def happened(incident: Incident) -> str:
 
 
 def _first_step(incident: Incident) -> str:
-    action, expected = incident.action, listed(incident.expected)
+    action, expected = incident.action, listed(incident.expected, most=3)
     after = f"after “{incident.after}”" if incident.after else "at the start"
     match incident.kind:
         case "abandoned":
