@@ -91,6 +91,8 @@ class Suffixes:
 
     def sequences(self, runs: Runs) -> Ints:
         """The sequences that hold each: its occurrences, less the repeats within a sequence."""
+        if len(self.text.firsts) == 1:
+            return np.ones_like(runs.low)
         shift = self.left * self.step_bits
         repeats = np.flatnonzero(self.changes < 1 << shift)
         self.changes, self.repeats = self.changes[repeats], self.repeats[repeats]
@@ -170,6 +172,8 @@ class Suffixes:
 
         Such is every occurrence but one in a sequence. Also gives the bits in which they differ.
         """
+        if len(self.text.firsts) == 1:  # `sequences` needs none
+            return keys[:0], keys[:0]
         keys.sort()
         changes = keys[1:] ^ keys[:-1]
         free = min(max(self.length + self.left - self.shortest, 0), self.left - 1)
