@@ -184,7 +184,8 @@ class Chromium(Driver):
         with self.context.expect_event("serviceworker"):
             self.js(
                 """async (extensionId) => {
-                    await chrome.developerPrivate.updateProfileConfiguration({inDeveloperMode: true});
+                    await chrome.developerPrivate.updateProfileConfiguration(
+                        {inDeveloperMode: true});
                     await chrome.developerPrivate.updateExtensionConfiguration(
                         {extensionId, incognitoAccess: true});
                 }""",
