@@ -9,7 +9,8 @@ from msgspec import Struct
 from numpy.typing import NDArray
 
 from readfit.analysis.tasks.alignment import Alignment
-from readfit.analysis.tasks.moves import EXTRA, MATCH, MISSING
+from readfit.analysis.tasks.moves import EXTRA, MATCH, MISSING, NOTHING
+from readfit.analysis.tasks.restarts import dropped_attempts
 from readfit.analysis.tasks.steps import Stack
 
 COMPLETED, ABANDONED, UNRECOGNISED = range(3)
@@ -94,20 +95,33 @@ def runs_by_depth(alignment: Alignment) -> Iterator[Runs]:
         outcome[(done == 0) | (asked - done > np.maximum(1, UNDONE_SHARE * asked))] = UNRECOGNISED
         # The closing edits go to the goals that were left open.
         edits = a.edits.move[~a.edits.closing | (a.kept[a.edits.move] >= depth)]
+        cost = edits.searchsorted(last, "right") - edits.searchsorted(first)
+        stack, last_stack = a.stack[first], a.stack[last_step[last]]
+        if dropped := list(dropped_attempts(a, depth, first, last, events)):
+            since, until, goals, run = np.array(
+                [(d.first, d.last, numbers[d.goals], d.run) for d in dropped]
+            ).T
+            within, sizes = run != NOTHING, until + 1 - since
+            np.add.at(first, run[within], sizes[within])
+            np.subtract.at(cost, run[within], sizes[within])
+            # A run that was nothing but such attempts is gone.
+            order = np.argsort(np.r_[first, since])
+            order = order[np.r_[first <= last, np.ones(len(since), bool)][order]]
+            first, last, cost, stack, last_stack, outcome = (
+                np.concatenate(pair)[order]
+                for pair in zip(
+                    (first, last, cost, stack, last_stack, outcome),
+                    (since, until, sizes, goals, goals, np.full(len(since), ABANDONED)),
+                    strict=True,
+                )
+            )
         start, end = events[first], events[last + 1]
         seconds = np.full(len(first), np.nan)
         if time is not None:
             seconds[end > start] = time[end[end > start] - 1] - time[start[end > start]]
-        yield Runs(
-            np.array([numbers[stack[:depth]] for stack in a.stacks])[a.stack[first]],
-            a.stack[last_step[last]],
-            a.starts.searchsorted(first, "right") - 1,
-            start,
-            end,
-            edits.searchsorted(last, "right") - edits.searchsorted(first),
-            seconds,
-            outcome,
-        )
+        goal = np.array([numbers[goals[:depth]] for goals in a.stacks])[stack]
+        trace = a.starts.searchsorted(first, "right") - 1
+        yield Runs(goal, last_stack, trace, start, end, cost, seconds, outcome)
 
 
 def summarise(alignment: Alignment, runs: Runs) -> Iterator[GoalSummary]:
