@@ -62,8 +62,11 @@ class Fitter:
 
     def mixture(self, labels: Labels) -> Mixture:
         counts, totals = self._sums(labels, k := int(labels.max()) + 1)
-        shares = counts / totals[self.context] if k > 1 else self.average[:, None]
-        return Mixture(shares, np.bincount(labels[labels >= 0], minlength=k))
+        return Mixture(counts / totals[self.context], np.bincount(labels[labels >= 0], minlength=k))
+
+    def everyone(self) -> Mixture:
+        """One group, smoothed more than `mixture` would."""
+        return Mixture(self.average[:, None], np.array([self.rows.shape[0]]))
 
     def _scores(self, labels: Labels) -> Dense:
         """Each user is scored with their own events taken out, or no one would leave a group."""

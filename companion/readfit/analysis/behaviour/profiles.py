@@ -84,7 +84,7 @@ def find_profiles(
         tree=_tree(grouping, log, unit),
         outcome=outcome_by_cluster(log, grouping.labels, options.seed),
         unused=sorted(listed - set(log.action.names)),
-        _profiles=Profiles(1, per, automata.actions, automata.edges, pairs, search.cap, saved),
+        fitted=Profiles(1, per, automata.actions, automata.edges, pairs, search.cap, saved),
     )
 
 

@@ -1,6 +1,6 @@
 """What `find_profiles` returns."""
 
-from dataclasses import dataclass
+from dataclasses import InitVar, dataclass
 from typing import Literal
 
 from readfit.analysis.behaviour.saved import Profiles
@@ -107,7 +107,10 @@ class Behaviour(Result):
     tree: Tree
     outcome: Outcome | None
     unused: list[str]  # in the catalogue, and in nobody's trace
-    _profiles: Profiles  # JSON leaves out a private field
+    fitted: InitVar[Profiles]  # not a field, so that JSON leaves it out
+
+    def __post_init__(self, fitted: Profiles) -> None:
+        vars(self)["_profiles"] = fitted
 
     def __repr__(self) -> str:
         return "\n".join(
@@ -121,4 +124,5 @@ class Behaviour(Result):
     @property
     def profiles(self) -> Profiles:
         """The groups without their members: save them, and assign new users to them."""
-        return self._profiles
+        profiles: Profiles = vars(self)["_profiles"]
+        return profiles

@@ -72,17 +72,20 @@ class Search:
         if not folds:
             return Verdict("too few", 1, [])
         most = min(self.most, min(len(kept) for kept, _ in folds) // 2)
-        scores, times = np.zeros((most, self.size, 2, 2)), np.zeros(self.size)
+        scores, times = np.zeros((most + 1, self.size, 2, 2)), np.zeros(self.size)
         for number, (kept, held) in enumerate(folds):
             progress(number / len(folds))
             fitter, path = self._path(kept)
             self.trials.append([fitter.mixture(labels) for labels in path[: self.most]])
             halves = [half[held] for half in self.halves]
             times[held] += 1
-            for k, mixture in enumerate(self.trials[-1][:most]):
+            for k, mixture in enumerate([fitter.everyone(), *self.trials[-1][:most]]):
                 for way, (seen, unseen) in enumerate([halves, halves[::-1]]):
                     scores[k, held, way] += predictions(mixture, seen, unseen, self.features.usage)
-        return judge(scores / times[:, None, None], self.events)
+        scores /= times[:, None, None]
+        # Groups must beat one group at its better smoothing, or smoothing alone passes for them.
+        scores[1] = np.where(scores[0].sum(axis=0) > scores[1].sum(axis=0), scores[0], scores[1])
+        return judge(scores[1:], self.events)
 
     def mixture_of(self, labels: Labels) -> Mixture:
         return Fitter(self.rows, self.features.context).mixture(labels[self.users])
