@@ -14,8 +14,8 @@ from readfit.links import HOST
 from readfit.preferences.store import ProfileStore
 from readfit.preferences.sync import keep_syncing
 from readfit.traces.store import TraceStore
+from readfit.traces.upload import UPLOAD_LIMIT
 from readfit.web.app import create_app
-from readfit.web.dashboard.shell import UPLOAD_LIMIT
 
 HOUSEKEEPING_SECONDS = 30
 

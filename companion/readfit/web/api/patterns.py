@@ -5,7 +5,7 @@ from pathlib import Path
 import msgspec
 
 from readfit.analysis.patterns.settings import PatternOptions
-from readfit.traces.upload import LogUpload
+from readfit.traces.upload import UPLOAD_LIMIT, LogUpload
 from readfit.web.child import run_in_child
 from readfit.web.context import companion
 from readfit.web.endpoint import endpoint
@@ -17,7 +17,7 @@ class PatternsRequest(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_
     locate: tuple[str, ...] = ()
 
 
-@endpoint("POST", "/patterns", limit=256 * 2**20)
+@endpoint("POST", "/patterns", limit=UPLOAD_LIMIT)
 def post_patterns(body: PatternsRequest) -> msgspec.Raw:
     """What `readfit patterns --json` prints. With `locate`, every occurrence of those steps."""
     return msgspec.Raw(run_in_child(f"{__name__}:answer", body, companion().home))

@@ -6,15 +6,13 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import msgspec
 
-from readfit.traces.upload import LogUpload
+from readfit.traces.upload import UPLOAD_LIMIT, LogUpload
 from readfit.web.child import run_in_child
 from readfit.web.context import companion
 from readfit.web.endpoint import endpoint
 
 if TYPE_CHECKING:
     from readfit.analysis.tasks.model import TaskModel
-
-_LOG_LIMIT = 256 * 2**20
 
 
 class _Request(msgspec.Struct, frozen=True, kw_only=True, forbid_unknown_fields=True):
@@ -45,13 +43,13 @@ class TaskStepRequest(_Request, frozen=True, kw_only=True):
     memory: list[tuple[int, tuple[str | None, ...], int]] = []
 
 
-@endpoint("POST", "/tasks/check", limit=_LOG_LIMIT)
+@endpoint("POST", "/tasks/check", limit=UPLOAD_LIMIT)
 def post_tasks_check(body: TaskCheckRequest) -> msgspec.Raw:
     """What `readfit tasks check --json` prints. `model` is the text of a .task file."""
     return msgspec.Raw(run_in_child(f"{__name__}:checked", body, companion().home))
 
 
-@endpoint("POST", "/tasks/learn", limit=_LOG_LIMIT)
+@endpoint("POST", "/tasks/learn", limit=UPLOAD_LIMIT)
 def post_tasks_learn(body: TaskLearnRequest) -> msgspec.Raw:
     """What `readfit tasks learn --json` prints."""
     return msgspec.Raw(run_in_child(f"{__name__}:learned", body, companion().home))

@@ -18,9 +18,8 @@ from flask.typing import ResponseReturnValue
 
 from readfit.errors import ReadfitError
 from readfit.fonts import added_fonts, bundled_fonts
+from readfit.traces.upload import UPLOAD_LIMIT
 from readfit.web.context import companion
-
-UPLOAD_LIMIT = 256 * 2**20
 
 View = TypeVar("View", bound=Callable[..., Any])
 
