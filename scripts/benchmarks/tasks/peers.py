@@ -4,6 +4,7 @@ import json
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import redirect_stdout
 from importlib import import_module
 from pathlib import Path
@@ -41,28 +42,55 @@ def _net(table: list[dict[str, int]], accepting: list[bool], swaps: list[str]) -
     return (net, petri.Marking({places[0]: 1}), petri.Marking({places[-1]: 1})), costs
 
 
+def _within(seconds: float, traces: list[Any], work: Callable[[Any], Any]) -> list[Any]:
+    """The work on each trace in turn, until the one that uses up the time."""
+    deadline, results = time.perf_counter() + seconds, []
+    for trace in traces:
+        results.append(work(trace))
+        if time.perf_counter() > deadline:
+            break
+    return results
+
+
 def pm4py(
-    table: list[dict[str, int]], accepting: list[bool], traces: list[list[str]], exact: int
+    table: list[dict[str, int]],
+    accepting: list[bool],
+    traces: list[list[str]],
+    checked: list[list[str]],
+    seconds: float,
 ) -> Any:
-    """Seconds to replay every trace and to align the first `exact`, and a few matched costs."""
+    """[traces done, seconds] for replay and for exact alignment, and the costs of `checked`."""
     logs = import_module("pm4py.objects.log.obj")
     aligner = import_module("pm4py.algo.conformance.alignments.petri_net.algorithm")
-    replay = import_module("pm4py.algo.conformance.tokenreplay.algorithm")
-    log = [logs.Trace([logs.Event({"concept:name": a}) for a in trace]) for trace in traces]
+    replayer = import_module("pm4py.algo.conformance.tokenreplay.algorithm")
+    log, few = (
+        [logs.Trace([logs.Event({"concept:name": a}) for a in trace]) for trace in part]
+        for part in (traces, checked)
+    )
     net, _ = _net(table, accepting, [])
-    quiet, dijkstra = {"show_progress_bar": False}, aligner.Variants.VERSION_DIJKSTRA_NO_HEURISTICS
+    dijkstra = aligner.Variants.VERSION_DIJKSTRA_NO_HEURISTICS
+
+    def replay(count: int) -> tuple[int, float]:
+        began = time.perf_counter()
+        replayer.apply(logs.EventLog(log[:count]), *net, parameters={"show_progress_bar": False})
+        return count, time.perf_counter() - began
+
+    # Replay shares work between traces, so a trial finds how many fit in one call.
+    count, spent = replay(10)
+    replayed = replay(min(len(log), max(count, int(count * seconds / spent))))
     began = time.perf_counter()
-    replay.apply(logs.EventLog(log), *net, parameters=dict(quiet))
-    replayed = time.perf_counter()
-    aligner.apply(logs.EventLog(log[:exact]), *net, parameters=dict(quiet), variant=dijkstra)
-    aligned = time.perf_counter()
+    done = _within(seconds, log, lambda trace: aligner.apply_trace(trace, *net, {}, dijkstra))
+    aligned = len(done), time.perf_counter() - began
     # pm4py counts a wrong action as two moves. Untimed, give it a net in which that is one.
-    net, costs = _net(table, accepting, sorted({a for trace in traces for a in trace}))
-    found = [
-        aligner.apply_trace(t, *net, costs | {"trace_cost_function": [1] * len(t)}, dijkstra)
-        for t in log[:5]
-    ]
-    return replayed - began, aligned - replayed, [alignment["cost"] for alignment in found]
+    net, costs = _net(table, accepting, sorted({a for trace in checked for a in trace}))
+    found = _within(
+        seconds,
+        few,
+        lambda t: aligner.apply_trace(
+            t, *net, costs | {"trace_cost_function": [1] * len(t)}, dijkstra
+        ),
+    )
+    return replayed, aligned, [alignment["cost"] for alignment in found]
 
 
 def hmmlearn(train: list[list[int]], test: list[list[int]], symbols: int, sizes: list[int]) -> Any:

@@ -17,7 +17,9 @@ from readfit.analysis.tasks.traces import Traces
 from scripts.benchmarks.tasks import HERE, MANUSCRIPT
 from scripts.benchmarks.tasks.peers import ask
 
-EXACT_TRACES = 50  # that pm4py aligns; its time is scaled to all the events
+PEER_SECONDS = 3  # for each of pm4py's jobs; its time is scaled to all the events
+# The net that matches pm4py's costs to ours is large, so it gets only the start of each trace.
+CHECKED_TRACES, CHECKED_EVENTS = 20, 20
 
 
 def beside_pm4py(peers: Path) -> Iterator[str]:
@@ -29,22 +31,28 @@ def beside_pm4py(peers: Path) -> Iterator[str]:
         times = []
         for _ in range(7):
             began = time.perf_counter()
-            alignment = align(model, Traces.of(log))
+            align(model, Traces.of(log))
             times.append(time.perf_counter() - began)
         ours = float(np.median(times))
-        replay, exact, costs = ask(
+        traces = [log.trace(n) for n in range(len(log.user.names))]
+        checked = [trace[:CHECKED_EVENTS] for trace in traces[:CHECKED_TRACES]]
+        *timings, costs = ask(
             peers,
             "pm4py",
             table=[{model.actions[a]: to for a, to in row.items()} for row in model.table],
             accepting=model.accepting,
-            traces=[log.trace(n) for n in range(len(log.user.names))],
-            exact=EXACT_TRACES,
+            traces=traces,
+            checked=checked,
+            seconds=PEER_SECONDS,
         )
-        exact *= len(log) / log.starts[EXACT_TRACES]
-        equal = "yes" if costs == alignment.costs[: len(costs)].tolist() else "NO"
+        replay, exact = (spent * len(log) / log.starts[count] for count, spent in timings)
+        replayed, aligned = (count for count, _ in timings)
+        short = EventLog.of({f"{n:03}": trace for n, trace in enumerate(checked[: len(costs)])})
+        equal = (align(model, Traces.of(short)).costs == costs).sum()
         yield (
-            f"| {path.stem} | {len(model.table)} | {len(log):,} | {ours:.3f} s | {exact:.1f} s"
-            f" | {exact / ours:.0f}× | {replay:.2f} s | {replay / ours:.0f}× | {equal} |"
+            f"| {path.stem} | {len(model.table)} | {len(log):,} | {ours:.3f} s"
+            f" | {exact:,.1f} s ({aligned:,}) | {exact / ours:,.0f}×"
+            f" | {replay:.2f} s ({replayed:,}) | {replay / ours:.0f}× | {equal} of {len(costs)} |"
         )
 
 
