@@ -45,7 +45,8 @@ def iso_dates(values: pl.Series) -> pl.Series | None:
     fraction = f".%{digits}f" if digits in (3, 6, 9) else "%.f" if digits else ""
     zone = "%#z" if zone[:1] in ("+", "-") else zone
     seconds = formatted(values, f"%Y-%m-%d{between}%H:%M:%S{fraction}{zone}")
-    return seconds.set(seconds < -3e10, None)  # %Y also takes the 17 of 17-10-21
+    ancient = seconds < -3e10  # %Y also takes the 17 of 17-10-21
+    return seconds.set(ancient, None) if ancient.any() else seconds
 
 
 def _number(name: str) -> pl.Expr:

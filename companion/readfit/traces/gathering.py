@@ -1,7 +1,9 @@
 """Collects the chosen columns from every source, a chunk at a time."""
 
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -14,7 +16,7 @@ from readfit.traces.formats.frames import frame_table
 from readfit.traces.formats.table import OVERFLOW, Table
 from readfit.traces.options import LogFile, ReadOptions
 from readfit.traces.sources import Source, blaming, sources
-from readfit.traces.times import TimeReader, kind_of
+from readfit.traces.times import Kind, TimeReader, kind_of
 from readfit.traces.values import Coder, as_text, cleaned
 
 MAX_ROWS = 50_000_000
@@ -88,36 +90,44 @@ class Gathered:
         }
         wanted = list(dict.fromkeys([*sum(columns.values(), ()), *where]))
         kind = kind_of(_value(table.sample, columns["time"], " ")) if "time" in columns else None
-        for chunk in table.chunks(wanted):
-            if chunk.is_empty():
-                continue
-            self._mark(chunk, columns, where)
-            if "time" in columns:
-                self.times.add(_value(chunk, columns["time"], " "), kind)
-            if "order" in columns:
-                order = as_text(_value(chunk, columns["order"])).str.strip_chars()
-                self.positions.append(order.cast(pl.Float64, strict=False))
-            values = {
-                r: as_text(_value(chunk, c))
-                for r, c in columns.items()
-                if r not in ("time", "order")
-            }
-            stem = source.stem if source else f"frame {len(self.files) + 1}"
-            for role in {"user", *values, *self.coders}:
-                absent = pl.repeat(
-                    stem if role == "user" else None, len(chunk), dtype=pl.String, eager=True
-                )
-                self._coder(role).add(values.get(role, absent))
-            self.rows += len(chunk)
-            done = source.done() if source else 1
-            # The margin keeps a file whose first rows happen to be short from being refused.
-            if self.rows > MAX_ROWS or self.rows > max(100_000, 1.5 * MAX_ROWS * done):
-                raise ReadfitError(
-                    f"The log has over {MAX_ROWS:,} rows. Read fewer files at a time, or a sample "
-                    "of its users."
-                )
-            progress(done)
+        stem = source.stem if source else f"frame {len(self.files) + 1}"
+        # A chunk's columns are converted side by side, while the next chunk is read.
+        jobs: list[Future[None]] = []
+        with ThreadPoolExecutor(2) as pool:
+            for chunk in table.chunks(wanted):
+                if chunk.is_empty():
+                    continue
+                self._mark(chunk, columns, where)
+                _finish(jobs)
+                jobs = [pool.submit(job) for job in self._conversions(chunk, columns, kind, stem)]
+                self.rows += len(chunk)
+                done = source.done() if source else 1
+                # The margin keeps a file whose first rows happen to be short from being refused.
+                if self.rows > MAX_ROWS or self.rows > max(100_000, 1.5 * MAX_ROWS * done):
+                    raise ReadfitError(
+                        f"The log has over {MAX_ROWS:,} rows. Read fewer files at a time, or a "
+                        "sample of its users."
+                    )
+                progress(done)
+            _finish(jobs)
         self.files.append((name, self.rows - before))
+
+    def _conversions(
+        self, chunk: pl.DataFrame, columns: dict[str, tuple[str, ...]], kind: Kind | None, stem: str
+    ) -> Iterator[Callable[[], None]]:
+        """The slow work on a chunk, in parts that share nothing."""
+        if "time" in columns:
+            yield partial(self.times.add, _value(chunk, columns["time"], " "), kind)
+        if "order" in columns:
+            order = as_text(_value(chunk, columns["order"])).str.strip_chars()
+            self.positions.append(order.cast(pl.Float64, strict=False))
+        for role in {"user", *columns, *self.coders} - {"time", "order"}:
+            if role in columns:
+                values = as_text(_value(chunk, columns[role]))
+            else:
+                absent = stem if role == "user" else None
+                values = pl.repeat(absent, len(chunk), dtype=pl.String, eager=True)
+            yield partial(self._coder(role).add, values)
 
     def _agreed(self, choice: Choice) -> Choice:
         if self.choice is None:
@@ -155,6 +165,11 @@ class Gathered:
         for cause, rows in causes.items():
             if rows.any():
                 self.marked.setdefault(cause, []).append(rows.arg_true() + self.rows)
+
+
+def _finish(jobs: list[Future[None]]) -> None:
+    for job in jobs:
+        job.result()
 
 
 def _value(chunk: pl.DataFrame, columns: tuple[str, ...], joint: str = JOINT) -> pl.Series:

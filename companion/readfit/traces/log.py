@@ -41,6 +41,8 @@ class Coded:
         codes = self.codes[events]
         used = np.zeros(len(self.names) + 1, dtype=bool)  # the last place stands for MISSING
         used[codes] = True
+        if used[:-1].all():
+            return replace(self, codes=codes)
         renumbered = np.cumsum(used, dtype=np.int32) - 1
         renumbered[-1] = MISSING
         kept = used.tolist()

@@ -96,7 +96,7 @@ def _assembled(gathered: Gathered, choice: Choice) -> EventLog:
 
     position = pl.concat(gathered.positions).to_numpy() if gathered.positions else None
     rows, by_position = ordered(
-        np.arange(gathered.rows, dtype=np.int32)[kept],
+        np.arange(gathered.rows, dtype=np.int32)[kept if dropped else slice(None)],
         coded["user"].codes,
         time,
         position if position is not None and len(position) == gathered.rows else None,

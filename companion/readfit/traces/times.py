@@ -33,6 +33,8 @@ def kind_of(column: pl.Series) -> Kind | None:
         return "date"
     values = as_text(column.drop_nulls().head(200)).str.strip_chars()
     values = values.filter(values.str.contains(r"\d"))
+    if (usual := iso_dates(values)) is not None and 2 * usual.count() > len(values):
+        return "date"  # without compiling the other readings' patterns
     kinds: tuple[Kind, ...] = ("number", "clock", "date")
     for kind in kinds if len(values) else ():
         if 2 * max(reading.count() for reading in _readings(values, kind)) >= len(values):

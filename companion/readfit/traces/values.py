@@ -42,9 +42,8 @@ class Coder:
         names = cleaned(self._categories.to_series())
         names = change(names) if change else names
         distinct = names.drop_nulls().unique().sort()
-        ranks = (names.rank("dense").cast(pl.Int32) - 1).fill_null(MISSING).to_numpy()
-        lookup = np.append(ranks, np.int32(MISSING))
-        parts = [lookup[c.to_physical().fill_null(len(names)).to_numpy()] for c in self._chunks]
+        ranks = names.rank("dense").cast(pl.Int32) - 1
+        parts = [ranks.gather(c.to_physical()).fill_null(MISSING).to_numpy() for c in self._chunks]
         self._chunks.clear()
         return Coded(joined(parts), tuple(distinct.to_list()))
 
