@@ -15,7 +15,16 @@ PROSE = "<p>Some words with <a href='/prose.html' id=prose>a link</a> among many
 ABC = "<a href=/a>A1</a> | <a href=/b>B1</a> | <a href=/c>C1</a>"
 LIST = "<ul><li><a href=/x>Ann<li><a href=/y>Bob<li><a href=/z>Cyd</ul>"
 FAR_DOWN = f"<div style='height: 300px'>{PROSE}</div>"
+BANNER = "<div style='height: 300px'>A banner</div>"
+BESIDE = f"<div style='width: 200px'>{LIST}</div><div style='width: 500px'>{PROSE}</div>"
 PAGES = {
+    f"{BANNER}{ABC}<hr>{PROSE}": ["/a", "/b", "/c"],
+    f"<div>Anvils and rockets since 1920 {ABC}</div>{PROSE}": ["/a", "/b", "/c"],
+    f"<main>{BANNER}<div>{ABC}</div>{PROSE}</main>": ["/a", "/b", "/c"],
+    f"<main style='display: flex; margin-left: 35%'>{BANNER}{BESIDE}</main>": ["/x", "/y", "/z"],
+    f"<main>{PROSE * 12}<div>{ABC}</div></main>": [],
+    f"{BANNER}<article>{PROSE}<div>{ABC}</div></article>": [],
+    f"<p>This page was written by {ABC.replace(' |', ',')} in the spring.": [],
     f"<div>{ABC}</div>{PROSE}": ["/a", "/b", "/c"],
     f"<table><tr><td width=100>{LIST}<td>{PROSE * 9}</table>": ["/x", "/y", "/z"],
     f"<div hidden>{LIST}</div>{PROSE}": ["/x", "/y", "/z"],
@@ -32,9 +41,11 @@ PAGES = {
     """<nav><a href="/v?id=1&key=s3">View</a> <a href="/v?id=2">View</a>
     <a href="/in;jsessionid=s3"><i>mail</i> Inbox <span>3</span></a>
     <a href="/#token=s3">Top (4)</a> <a href="/f/9f8a7c6d5e4b3a2f1c0d/x">Feed</a>
-    <a href="https://me:s3@else.example/">Else</a>
+    <a href="https://me:s3@mail.one.localhost/">Mail</a> <a href="/r?k=s3">/r?k=s3</a>
+    <a href="https://else.example/">Else</a> <a href="//someone.localhost/">Near</a>
     <a href="javascript:go()">Go</a> <a href="#" aria-expanded=false>More</a></nav>""": [
-        *["/v View", "/v View 2", "/in Inbox", "/#token Top", "/f/*/x Feed", "//else.example/"]
+        *["/v View", "/v View 2", "/in Inbox", "/#token Top", "/f/*/x Feed"],
+        *["//mail.one.localhost/", "/r /r"],
     ],
 }
 # Test browsers give extensions no private windows, so the background is handed such a sender.
@@ -53,6 +64,38 @@ def test_menus_are_found_by_their_shape_and_named_without_secrets(browser, tmp_p
             browser.open(url(f"{number}.html"))
             found = browser.js(f"() => {{ {FINDER}; return Readfit.menuLinks().map(l => l.id) }}")
             assert found == expected, body
+
+
+def test_links_are_called_what_a_reader_would_call_them(browser, tmp_path):
+    links = {
+        "Home": "<a href=/1><svg><title>Home</title></svg></a>",
+        "Cart": "<a href=/2><svg aria-label=Cart></svg></a>",
+        "Help": "<a href=/3 aria-labelledby=h></a><span id=h hidden>Help</span>",
+        "Map": "<map><area href=/4 alt=Map></map>",
+        "Slot": "<x-y><template shadowrootmode=open><a href=/5><slot></a></template>Slot</x-y>",
+        "2024": "<a href=/6> <span>2024</span></a>",
+        "Week 1": "<a href=/7>Week <span>1</span></a>",
+        "Week 2": "<a href=/8>Week <span>2</span></a>",
+        "Inbox": "<a href=/9>Inbox <span>2</span></a>",
+        "Shop": "<div onclick='location = `/10`'>Shop</div>",
+    }
+    (tmp_path / "page.html").write_text(f"<!doctype html><nav>{''.join(links.values())}")
+    with serve(tmp_path) as url:
+        browser.open(url("page.html"))
+        found = browser.js(f"() => {{ {FINDER}; return Readfit.menuLinks().map(l => l.label) }}")
+    assert found == list(links)
+
+
+def test_reordering_moves_entries_within_a_menu_and_never_whole_menus(browser, tmp_path):
+    (tmp_path / "page.html").write_text(f"<nav>{ABC}</nav><nav><a href=/d>D1</a></nav>{PROSE}")
+    reorder = (FOLDER / "reorder.js").read_text()
+    with serve(tmp_path) as url:
+        browser.open(url("page.html"))
+        assert browser.js(
+            f"""() => {{ {FINDER}{reorder}
+                Readfit.reorderMenus(Readfit.menuLinks(), ["/d", "/c"]);
+                return [...document.links].map((link) => link.text) }}"""
+        ) == ["C1", "A1", "B1", "D1", "a link"]
 
 
 @pytest.fixture
@@ -130,6 +173,17 @@ def test_a_reader_gets_shortcuts_and_a_palette_and_stays_in_charge(paired, compa
     browser.click("#menus")
     browser.close_tab(then=page)
     wait_for(lambda: browser.content("() => Boolean(Readfit.openPalette)"), "the scripts")
+
+    # The panel opens the palette for someone with no keyboard.
+    open_panel(browser)
+    panel = browser.tab()
+    browser.click("#find-link")
+    browser.switch(page)
+    assert wait_for(lambda: labels(browser, "dialog"), "the palette") == NAMES
+    choose(browser, "Close")
+    wait_for(lambda: not labels(browser, "dialog"), "the palette to close")
+    browser.switch(panel)
+    browser.close_tab(then=page)
 
     # Only real clicks on the menu teach it.
     browser.click("#prose")

@@ -1,10 +1,12 @@
 // Finds menus by what they are: a part of the page whose text is nearly all short links. Markup
 // that says "navigation" helps, and class names play no part.
 (() => {
-  const LINK = "a[href], [role=link], [role=menuitem], [role=tab], [role=treeitem]";
+  const LINK =
+    "a[href], area[href], [onclick*=location]:not(tr), [role=link], [role=menuitem], [role=tab], [role=treeitem]";
   const CONTROL = "button, [tabindex='0'], [onclick]";
   const DECLARED = "nav, [role=navigation], [role=menu], [role=menubar], [role=tree]";
-  const CONTENT = "main, article, [role=main], [role=article], [role=feed]";
+  const ARTICLE = "article, [role=article], [role=feed]";
+  const CONTENT = `main, [role=main], ${ARTICLE}`;
   const FRAMING = "aside, [role=banner], [role=complementary], [role=toolbar], [role=tablist]";
   const SKIPPED = new Set([
     "script",
@@ -22,18 +24,40 @@
   const [LINKED_AT_EDGE, LINKED_ELSEWHERE] = [0.6, 0.85];
   // Mean letters in a label. Headlines, search results and message lists have more.
   const MAX_LABEL = 40;
+  // The letters of plain text that may come before a menu: a banner's worth.
+  const BANNER = 300;
   // Bounds the time on a huge page, whose menus come before its text.
   const MAX_ELEMENTS = 25_000;
 
   /**
-   * Whether an element is a bar along the top of the page, or a column at one side.
-   * @param {Element} element
+   * A link, with the letters of its label, and those of all the plain text that comes before it.
+   * @typedef {{element: Element, letters: number, after: number}} Found
    */
-  function atEdge(element) {
+
+  /**
+   * Whether an element is a bar at the top of the page or under its banner, or a column at one
+   * side of the page or of its text.
+   * @param {Element} element
+   * @param {Found[]} links
+   */
+  function atEdge(element, [first, second]) {
     const { top, left, right, width, height } = element.getBoundingClientRect();
-    const bar = top + scrollY < 160 && height < 120;
-    const column = height > 50 && (right < innerWidth / 3 || left > (innerWidth * 2) / 3);
-    return width > 0 && (bar || column);
+    const underBanner = () =>
+      first.after < BANNER &&
+      element.localName !== "tr" &&
+      first.element.getBoundingClientRect().right <= second.element.getBoundingClientRect().left;
+    const besideText = () =>
+      [element.previousElementSibling, element.nextElementSibling].some((sibling) => {
+        const text = sibling?.getBoundingClientRect();
+        return text && text.width > 2 * width && text.top < top + height && text.bottom > top;
+      });
+    const [flat, tall] = [height < 120, height > 50];
+    return (
+      width > 0 &&
+      ((flat && top + scrollY < 160) ||
+        (tall && (right < innerWidth / 3 || left > (innerWidth * 2) / 3)) ||
+        (!element.closest(ARTICLE) && ((flat && underBanner()) || (tall && besideText()))))
+    );
   }
 
   /** Whether a run of links belongs to the text or data around it. @param {Element} element */
@@ -51,58 +75,83 @@
 
   /**
    * @param {Element} element
-   * @param {number} count Its links.
-   * @param {number} linked Their letters.
-   * @param {number} letters All of its letters.
+   * @param {Found[]} links
+   * @param {number} plain The letters of its text outside links.
    */
-  function looksLikeMenu(element, count, linked, letters) {
-    if (count < MIN_LINKS || linked < LINKED_AT_EDGE * letters) return false;
-    if (linked / count > MAX_LABEL || element.matches(CONTENT)) return false;
-    return (linked >= LINKED_ELSEWHERE * letters && !isContent(element)) || atEdge(element);
+  function looksLikeMenu(element, links, plain) {
+    const linked = links.reduce((sum, { letters }) => sum + letters, 0);
+    if (links.length < MIN_LINKS || linked < LINKED_AT_EDGE * (linked + plain)) return false;
+    if (linked / links.length > MAX_LABEL || element.matches(CONTENT)) return false;
+    const dense = linked >= LINKED_ELSEWHERE * (linked + plain);
+    return (dense && !isContent(element)) || atEdge(element, links);
   }
+
+  /**
+   * Early links that follow each other with no text between, but share their element with some.
+   * @param {Found[]} links
+   * @returns {[Element, Found[]][]}
+   */
+  function runsAmong(links) {
+    const early = links.filter(({ after }) => after < BANNER);
+    const holderOf = (/** @type {Found} */ { element }) =>
+      (element.closest("li") ?? element).parentElement ?? element;
+    return [...Map.groupBy(early, holderOf)].flatMap(([holder, held]) => {
+      const runs = [...Map.groupBy(held, ({ after }) => after).values()];
+      const run = runs.find((some) => looksLikeMenu(holder, some, 0));
+      return run ? [[holder, run]] : [];
+    });
+  }
+
+  Readfit.drawnChildren = (element) => {
+    const { shadowRoot, localName } = element;
+    return localName === "slot"
+      ? /** @type {HTMLSlotElement} */ (element).assignedNodes({ flatten: true })
+      : (shadowRoot ?? element).childNodes;
+  };
 
   Readfit.MENU_ITEM = `${LINK}, ${CONTROL}`;
 
   Readfit.findMenus = (root = document.body) => {
-    /** @type {Element[]} */
+    /** @type {Found[]} */
     const links = [];
     /** @type {{element: Element, from: number, to: number}[]} */
     const menus = [];
-    let [letters, linked, visited] = [0, 0, 0];
+    let [plain, visited] = [0, 0];
 
-    /** @param {Node | null | undefined} parent @param {boolean} inLink */
-    function visitChildren(parent, inLink) {
-      for (let node = parent?.firstChild; node && visited < MAX_ELEMENTS; node = node.nextSibling) {
-        if (node.nodeType === Node.ELEMENT_NODE) visit(/** @type {Element} */ (node), inLink);
+    /** @param {Element} parent @param {Found} [link] The link that holds it. */
+    function visitChildren(parent, link) {
+      // The title of a submenu is neither a link nor the page's text.
+      const opener = ["summary", "button"].includes(parent.localName);
+      for (const node of Readfit.drawnChildren(parent)) {
+        if (visited >= MAX_ELEMENTS) return;
+        if (node.nodeType === Node.ELEMENT_NODE) visit(/** @type {Element} */ (node), link);
         else if (node.nodeType === Node.TEXT_NODE) {
-          // Indentation, and separators such as "|" or "»", are no text.
-          const count = node.nodeValue?.trim().length ?? 0;
-          if (inLink) linked += count;
-          if (inLink || count > 2) letters += count;
+          const text = node.nodeValue?.trim() ?? "";
+          if (link) link.letters += text.length;
+          // Indentation, and separators such as "|" or "»", are no text. A comma makes a sentence.
+          else if (!opener && (text.length > 2 || text === ",")) plain += text.length;
         }
       }
     }
 
-    /** @param {Element} element @param {boolean} inLink */
-    function visit(element, inLink) {
+    /** @param {Element} element @param {Found} [link] */
+    function visit(element, link) {
       visited++;
       const { localName: name } = element;
       if (SKIPPED.has(name) || (element.getAttribute("contenteditable") ?? "false") !== "false") {
         return;
       }
-      const [from, firstMenu, lettersBefore, linkedBefore] = [
-        links.length,
-        menus.length,
-        letters,
-        linked,
-      ];
-      const marked = name === "a" || name === "nav" || element.hasAttribute("role");
-      const isLink = marked && element.matches(LINK) && !element.querySelector(LINK);
-      if (isLink) links.push(element);
+      const [from, firstMenu, after] = [links.length, menus.length, plain];
+      const marked =
+        ["a", "area", "nav"].includes(name) ||
+        element.hasAttribute("role") ||
+        element.hasAttribute("onclick");
+      if (marked && element.matches(LINK) && !element.querySelector(LINK)) {
+        links.push({ element, letters: 0, after });
+        return visitChildren(element, links[from]);
+      }
       const framed = name.endsWith("frame") && /** @type {HTMLIFrameElement} */ (element);
-      visitChildren(framed ? framed.contentDocument?.body : element.shadowRoot, inLink || isLink);
-      visitChildren(element, inLink || isLink);
-      if (isLink) return;
+      visitChildren((framed && framed.contentDocument?.body) || element, link);
       const declared = marked && element.matches(DECLARED);
       if (declared && links.length - from < MIN_LINKS) {
         // An app's menu may have no links at all, only things to press.
@@ -110,23 +159,25 @@
           (control) =>
             !control.matches("input, a") && !control.querySelector(`${CONTROL}, ${LINK}`),
         );
-        if (controls.length >= MIN_LINKS) links.push(...controls);
+        if (controls.length >= MIN_LINKS) {
+          links.push(...controls.map((control) => ({ element: control, letters: 0, after })));
+        }
       }
-      const count = links.length - from;
-      const isMenu = declared
-        ? count > 0
-        : looksLikeMenu(element, count, linked - linkedBefore, letters - lettersBefore);
+      if (links.length === from) return;
+      const isMenu = declared || looksLikeMenu(element, links.slice(from), plain - after);
       // A menu takes in the lists inside it, but never the page's content.
       if (isMenu && (declared || !element.querySelector(CONTENT))) {
         menus.splice(firstMenu, Infinity, { element, from, to: links.length });
       }
     }
 
-    if (root) visit(root, false);
+    if (root) visit(root);
+    const whole = new Map(menus.map(({ element, from, to }) => [element, links.slice(from, to)]));
+    const taken = new Set([...whole.values()].flat());
     return new Map(
-      menus.map(({ element, from, to }) => [
-        element,
-        /** @type {HTMLElement[]} */ (links.slice(from, to)),
+      [...runsAmong(links.filter((link) => !taken.has(link))), ...whole].map(([menu, held]) => [
+        menu,
+        held.map(({ element }) => /** @type {HTMLElement} */ (element)),
       ]),
     );
   };

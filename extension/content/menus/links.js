@@ -9,13 +9,25 @@
   // What session keys and signed addresses look like: a long run with capitals or digits, or a UUID.
   const OPAQUE = /(?=[\w-]*[A-Z])[\w-]{16,}|(?=[a-z]*\d)[a-z\d]{16,}|[\da-f]{8}(-[\da-f]{4}){3}/;
 
-  /** @param {Node} node @returns {string} */
-  function textOf(node) {
+  /** The site is this host, with those above and below it. @param {URL} address */
+  function isOwn({ protocol, hostname }) {
+    const [here, there] = [location.hostname, hostname].map((name) =>
+      `.${name}`.replace(/^\.www\./, "."),
+    );
+    return SCHEMES.includes(protocol) && (here.endsWith(there) || there.endsWith(here));
+  }
+
+  /** @param {Element} element @param {boolean} counts @returns {string} */
+  const textIn = (element, counts) =>
+    [...Readfit.drawnChildren(element)].map((node) => textOf(node, counts)).join("");
+
+  /** @param {Node} node @param {boolean} counts */
+  function textOf(node, counts) {
     if (node.nodeType === Node.TEXT_NODE) return node.nodeValue ?? "";
     if (node.nodeType !== Node.ELEMENT_NODE) return "";
     const element = /** @type {HTMLElement} */ (node);
     if (element.matches("svg, style, script, ul, ol, [aria-hidden=true], [hidden]")) return "";
-    const text = [...element.childNodes].map(textOf).join("");
+    const text = textIn(element, counts);
     if (element.localName === "i" && /^[a-z_]+$/.test(text)) return ""; // an icon font's name
     if (element.matches("b, i, em, strong, u, mark, code, wbr")) return text;
     const badge =
@@ -23,23 +35,36 @@
       element.previousSibling &&
       !element.nextElementSibling &&
       !element.nextSibling?.nodeValue?.trim();
-    return badge ? "" : ` ${text} `;
+    return badge && !counts ? "" : ` ${text} `;
   }
 
-  /** A count, as in "Inbox (3)", is left out, since it changes. @param {Element} element */
-  function labelOf(element) {
-    const text = [...element.childNodes].map(textOf).join("").trim();
-    const label =
-      (/[\p{L}\p{N}]/u.test(text) && text) ||
-      element.ariaLabel ||
-      element.querySelector("img[alt]")?.getAttribute("alt") ||
-      element.getAttribute("title");
-    return (label ?? "")
+  /** What a link that shows only a picture is called. @param {Element} element */
+  function accessibleName(element) {
+    const picture = element.querySelector("[alt]:not([alt='']), [aria-label], svg > title");
+    return (
+      element.ariaLabelledByElements?.map(({ textContent }) => textContent).join(" ") ||
+      [element, picture].map((one) => one?.ariaLabel || one?.getAttribute("alt")).find(Boolean) ||
+      picture?.textContent ||
+      element.getAttribute("title")
+    );
+  }
+
+  /**
+   * @param {Element} element
+   * @param {boolean} counts Whether to keep a number at the end, as in "Inbox (3)", which changes.
+   */
+  function labelOf(element, counts = false) {
+    const readable = (/** @type {string} */ text) => /[\p{L}\p{N}]/u.test(text) && text;
+    const label = (
+      readable(textIn(element, counts)) ||
+      accessibleName(element) ||
+      readable(textIn(element, true)) ||
+      ""
+    )
+      .replace(/[?;#][^\s?;#=]*=\S*/g, "") // a label may be the address itself
       .replace(/\s+/g, " ")
-      .replace(/ \(\d+\+?\)$/, "")
-      .trim()
-      .slice(0, MAX_LABEL)
-      .toWellFormed();
+      .trim();
+    return (counts ? label : label.replace(/ \(\d+\+?\)$/, "")).slice(0, MAX_LABEL).toWellFormed();
   }
 
   /**
@@ -58,15 +83,19 @@
     return search || plain !== whole ? `${plain} ${label}` : plain;
   }
 
-  /** @param {HTMLElement} element @param {Element} menu @returns {MenuLink | undefined} */
-  function describe(element, menu) {
-    const label = labelOf(element);
-    const written = element.localName === "a" ? element.getAttribute("href")?.trim() : undefined;
+  /**
+   * @param {{element: HTMLElement, menu: Element}} place
+   * @param {boolean} [counts]
+   * @returns {MenuLink | undefined}
+   */
+  function describe({ element, menu }, counts) {
+    const label = labelOf(element, counts);
+    const written = element.matches("a, area") ? element.getAttribute("href")?.trim() : undefined;
     const scripted = written === undefined || written === "#";
     const address = scripted ? null : URL.parse(written, element.baseURI);
     const usable = scripted
       ? !element.matches(OPENS_A_LIST) && !element.nextElementSibling?.matches("ul, ol")
-      : address && SCHEMES.includes(address.protocol);
+      : address && isOwn(address);
     if (!label || !usable) return undefined;
     const id = address ? nameOf(address, label) : `# ${label}`;
     return { id, label, href: address?.href ?? "", element, menu };
@@ -87,13 +116,20 @@
     const links = [...Readfit.findMenus(root)]
       .flatMap(([menu, elements]) => elements.map((element) => ({ element, menu })))
       .slice(0, MAX_LINKS)
-      .flatMap(({ element, menu }) => describe(element, menu) ?? []);
+      .flatMap(({ element, menu }) => describe({ element, menu }) ?? []);
+    // In "Week 1" and "Week 2", the number is no count.
+    for (const namesakes of Map.groupBy(links, ({ label }) => label).values()) {
+      if (
+        namesakes.some(({ href, menu }) => href !== namesakes[0].href && menu === namesakes[0].menu)
+      ) {
+        for (const link of namesakes) Object.assign(link, describe(link, true));
+      }
+    }
     // Links that differ only in what was cut out are numbered.
     for (const namesakes of Map.groupBy(links, ({ id }) => id).values()) {
-      const places = [...new Set(namesakes.map(({ href }) => href))];
-      for (const link of namesakes) {
-        if (link.href !== places[0]) link.id += ` ${places.indexOf(link.href) + 1}`;
-      }
+      [...Map.groupBy(namesakes, ({ href }) => href).values()].forEach((same, place) => {
+        if (place) for (const link of same) link.id += ` ${place + 1}`;
+      });
     }
     return links;
   };

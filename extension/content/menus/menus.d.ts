@@ -48,6 +48,8 @@ interface ReadfitScope {
   NO_SHORTCUTS: Shortcuts;
   /** The selector of what can be a menu's item. */
   MENU_ITEM: string;
+  /** An element's children as they are drawn, through open shadow roots and slots. */
+  drawnChildren(element: Element): Iterable<Node>;
   /** Text that is shown and read out, and that a page cannot search for. */
   unsearchable(text: string): HTMLElement;
   /** The page's menus, each with the links and link-like items in it. */

@@ -45,7 +45,7 @@
     const byId = Map.groupBy(page.links, ({ id }) => id);
     const byLabel = Map.groupBy(byId.values(), ([{ label }]) => label);
     /**
-     * Only a link that leaves the site, or has a namesake, needs more than its label.
+     * Only a link to another of the site's hosts, or with a namesake, needs more than its label.
      * @param {MenuLink} link
      */
     const context = (link) =>

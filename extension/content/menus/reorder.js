@@ -10,6 +10,7 @@ Readfit.reorderMenus = (links, order) => {
       held.set(holder, (held.get(holder) ?? 0) + 1);
     }
   }
+  const menus = new Set(links.map(({ menu }) => menu));
   const byId = Map.groupBy(links, ({ id }) => id);
   const favourites = order
     .flatMap((id) => byId.get(id) ?? [])
@@ -24,11 +25,14 @@ Readfit.reorderMenus = (links, order) => {
         entry = entry.parentElement;
       }
       return entry.parentElement?.localName === "li" ? entry.parentElement : entry;
-    });
+    })
+    .filter((entry) => !menus.has(entry)); // whole menus never trade places
 
   for (const [list, first] of Map.groupBy(favourites, (entry) => entry.parentElement)) {
     // Entries trade places, so headings and separators stay where they are.
-    const entries = [...(list?.children ?? [])].filter((child) => held.has(child));
+    const entries = [...(list?.children ?? [])].filter(
+      (child) => held.has(child) && !menus.has(child),
+    );
     const sorted = [...new Set([...first, ...entries])];
     if (sorted.every((entry, place) => entry === entries[place])) continue;
     const places = entries.map((entry) => entry.parentNode?.insertBefore(new Text(), entry));

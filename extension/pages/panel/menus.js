@@ -15,7 +15,11 @@ async function openPalette() {
   }
 }
 
-const opener = build("button", { hidden: !on, onclick: openPalette }, words.say("menusOpen"));
+const opener = build(
+  "button",
+  { id: "find-link", hidden: !on, onclick: openPalette },
+  words.say("menusOpen"),
+);
 const toggle = build("input", {
   id: "menus",
   type: "checkbox",

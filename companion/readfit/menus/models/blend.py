@@ -2,7 +2,7 @@
 
 Each predictor is a row of fading counts. Their weights start equal and follow online
 expectation-maximisation, so someone with fixed routes and someone who flits between a few
-recent items both get a fitting model, and no weight is tuned to any log.
+recent items both get a fitting model. The views were chosen on real browsing and course logs.
 """
 
 from operator import mul
