@@ -2,6 +2,7 @@ import pytest
 
 from readfit.erasure import erase_everything
 from readfit.exporting import export
+from readfit.preferences.profile import EVERYTHING
 from readfit.preferences.store import ProfileStore
 from readfit.preferences.sync import keep_syncing, start_syncing
 from tests.preferences.clients import LAPTOP, TABLET, Client
@@ -86,3 +87,18 @@ def test_erasing_takes_backups_and_this_computers_sync_file(client, other, folde
     assert keep_syncing(client.store) is None
     assert (client.store.devices(), len(list(folder.iterdir()))) == ([], 1)
     assert not any(b"first.example" in p.read_bytes() for p in home.rglob("*") if p.is_file())
+
+
+@pytest.mark.parametrize("scope", ["font_size", EVERYTHING])
+def test_forgetting_reaches_site_rules_that_never_left_the_other_computer(client, other, scope):
+    client.send("request", "third.example", 18, 30)
+    client.send("request", "face.example", "georgia", "arial", "font_face")
+    client.send("undo", "fourth.example", 12, 30)
+    for one in (client, other):
+        keep_syncing(one.store)
+    other.store.forget(scope)
+    client.send("request", "later.example", 1, 2, "line_height")
+    for one in (other, client):
+        keep_syncing(one.store)
+    left = {"later.example"} if scope == EVERYTHING else {"later.example", "face.example"}
+    assert set(client.store.policy("1").sites) == left

@@ -8,6 +8,7 @@ import msgspec
 from readfit.preferences.profile import (
     EVERYTHING,
     SITE_SCOPE,
+    WITHHELD,
     PreferenceKey,
     Profile,
     Record,
@@ -25,8 +26,8 @@ Key = ValueKey | PreferenceKey | SiteKey
 def merge(*profiles: Profile) -> Profile:
     merged = Profile()
     for profile in profiles:
-        for scope, epoch in profile.epochs.items():
-            merged.epochs[scope] = max(epoch, merged.epochs.get(scope, 0))
+        for (scope, writer), epoch in profile.epochs.items():
+            _raise_epoch(merged.epochs, scope, writer, epoch)
         for name, part in profile.devices.items():
             merged.devices[name] = max(part, merged.devices.get(name, part))
     for profile in profiles:
@@ -46,6 +47,9 @@ def forget(profile: Profile, scope: str) -> None:
     for table in _tables(profile):
         for key, writer, _ in table.select(lambda k, *_: scope in (EVERYTHING, k.characteristic)):
             _retire(profile, table, key, writer, scope)
+    for (marker, writer), stamp in list(profile.epochs.items()):
+        if marker == WITHHELD:
+            _raise_epoch(profile.epochs, scope, writer, stamp)
     if scope == EVERYTHING:
         profile.devices.clear()
 
@@ -72,14 +76,23 @@ def revived(incoming: Profile, present: Profile, despite: Callable[[str], bool])
 
 
 def shareable(profile: Profile, *, with_sites: bool, with_resets: bool) -> Profile:
-    """A view of the profile that is fit to leave this computer."""
+    """A view of the profile that is fit to leave this computer. Only sync is `with_resets`."""
+    private = (WITHHELD,) if with_resets else (WITHHELD, EVERYTHING)
     epochs = {
         (scope, writer): epoch
         for (scope, writer), epoch in profile.epochs.items()
-        if (with_sites or not scope.startswith(SITE_SCOPE)) and (with_resets or scope != EVERYTHING)
+        if scope not in private and (with_sites or not scope.startswith(SITE_SCOPE))
     }
+    if with_resets and not with_sites:
+        # Forgetting on another computer must cover the site rules that it was never shown.
+        for _, writer, rule in profile.sites:
+            _raise_epoch(epochs, WITHHELD, writer, rule.stamp)
     sites = profile.sites if with_sites else Table()
     return Profile(profile.devices, profile.ledger, profile.preferences, sites, epochs)
+
+
+def _raise_epoch(epochs: dict[tuple[str, str], int], scope: str, writer: str, stamp: int) -> None:
+    epochs[scope, writer] = max(stamp, epochs.get((scope, writer), 0))
 
 
 def _tables(profile: Profile) -> tuple[Table[Any, Any], ...]:
@@ -87,8 +100,7 @@ def _tables(profile: Profile) -> tuple[Table[Any, Any], ...]:
 
 
 def _retire(profile: Profile, table: Table[Any, Any], key: Key, writer: str, scope: str) -> None:
-    stamp = table.rows[key][writer].stamp
-    profile.epochs[scope, writer] = max(stamp, profile.epochs.get((scope, writer), 0))
+    _raise_epoch(profile.epochs, scope, writer, table.rows[key][writer].stamp)
     table.drop(key, writer)
 
 

@@ -15,11 +15,12 @@ Basis = Literal[
     "asked", "accepted", "chosen", "zoomed", "imported", "set-up", "undone", "inherited"
 ]
 
-PROPOSING, AUTOMATIC = 4, 12  # confidence; learning.py says what moves it
+PROPOSING, AUTOMATIC = 4, 12  # confidence; evidence.py says what moves it
 PATIENCE = 3  # proposals in a row that may go unanswered
 EVERYTHING = "all"  # the scope of a reset
 OFF = "off"  # stands in the place of a characteristic for a site that is switched off
 SITE_SCOPE = "site-"
+WITHHELD = "withheld"  # forgets nothing: how far a writer's site rules go, in a file without them
 _PER_DISPLAY = ("font_size", "line_length")
 
 
