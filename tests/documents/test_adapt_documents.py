@@ -72,6 +72,23 @@ def test_a_copy_in_another_folder_still_finds_its_pictures(adapt, tmp_path):
     assert body == page.decode().replace("a%20b.png", '"../a%20b.png"')
 
 
+@pytest.mark.parametrize(
+    "markup",
+    [
+        '<img alt="see src=a.png" srcset="{0}a.png 1x,{0}a.png 2x, gone.png 3x">',
+        '<p style="background: url({0}a.png)">url(a.png)</p>',
+        "<style>@import '{0}a.css';\r\np {{ background: URL( \"{0}a.png\" ) }}</style>",
+        '<object data="{0}a.png"></object><svg><use xlink:href="{0}a.png#x"/></svg>',
+    ],
+)
+def test_a_copy_in_another_folder_follows_every_kind_of_address(adapt, tmp_path, markup):
+    (tmp_path / "a.png").touch()
+    (tmp_path / "a.css").touch()
+    (tmp_path / "out").mkdir()
+    copy = adapt("page.html", f"<body>{markup.format('')}".encode(), output="out/page.html")
+    assert copy.read_bytes().decode().partition("<body>")[2] == markup.format("../")
+
+
 def test_an_epub_keeps_its_text_and_carries_the_font_that_it_now_names(adapt):
     with ZipFile(adapt("book.epub", BOOK)) as book:
         first = book.infolist()[0]

@@ -11,7 +11,16 @@ from readfit.documents.authored import Declared, Loader, quoted, read_declaratio
 _OPENING = '<style type="text/css">/* Readfit */'  # EPUB 2 allows no id here
 _EARLIER = re.compile(f"{re.escape(_OPENING)}[^<]*</style>")
 _IN_HEAD = {"html", "head", "title", "base", "link", "meta", "style", "script", "noscript"}
-_ADDRESS = re.compile(r"""(\s(?:href|src|poster)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""", re.IGNORECASE)
+_ATTRIBUTE = re.compile(r"""(\s([\w:-]+)\s*=\s*)("[^"]*"|'[^']*'|[^\s>]+)""")
+_IN_CSS = re.compile(r"""(?i)(?:url\(\s*["']?|@import\s*["'])(?P<address>[^"'()\n]+)""")
+# Where in each attribute's value the addresses are.
+_ADDRESSES = {
+    **dict.fromkeys(
+        ("href", "xlink:href", "src", "poster", "data", "background"), re.compile("(?P<address>.+)")
+    ),
+    "srcset": re.compile(r"(?P<address>[^\s,]+)"),
+    "style": _IN_CSS,
+}
 _WIDE = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
 
 
@@ -24,6 +33,7 @@ class _Survey(HTMLParser):
         self.authored: list[Declared] = []
         self.inline: dict[str, None] = {}
         self.linking: list[tuple[int, str]] = []
+        self.sheets: list[tuple[int, str]] = []
         self._load = load
         self._lines = [0, *(newline.end() for newline in re.finditer("\n", text))]
         self._inside = ""
@@ -41,7 +51,7 @@ class _Survey(HTMLParser):
         self._media = (f"@media {given['media']}",) if given.get("media") else ()
         if given.get("style"):
             self.inline[given["style"]] = None
-        if given.keys() & {"href", "src", "poster"}:
+        if given.keys() & _ADDRESSES.keys():
             self.linking.append((self._offset(), self.get_starttag_text() or ""))
         is_sheet = tag == "link" and given.get("rel", "").lower().strip() == "stylesheet"
         if is_sheet and (css := self._load(address := given.get("href", ""))):
@@ -54,6 +64,7 @@ class _Survey(HTMLParser):
 
     def handle_data(self, data: str) -> None:
         if self._inside == "style":
+            self.sheets.append((self._offset(), data))
             css = re.sub(r"<!\[CDATA\[|\]\]>", "", data).replace("&gt;", ">")
             self.authored += read_sheet(css, "", self._load, self._media)
         elif self._inside not in ("title", "script") and data.strip("\ufeff \t\r\n"):
@@ -92,11 +103,21 @@ def restyle(
     place = len(text) if survey.head_end is None else survey.head_end
     edits = [(place, "", f"{_OPENING}\n{css.replace(']]>', ']] >')}</style>")]
 
-    def relinked(match: re.Match[str]) -> str:
-        old = unescape(match[2].strip("\"'"))
-        return match[0] if (new := relink(old)) == old else f'{match[1]}"{escape(new)}"'
+    def relinked(value: str, addresses: re.Pattern[str]) -> str:
+        return addresses.sub(
+            lambda m: m[0].removesuffix(m["address"]) + relink(m["address"]), value
+        )
 
-    edits += [(start, tag, _ADDRESS.sub(relinked, tag)) for start, tag in survey.linking]
+    def attribute(match: re.Match[str]) -> str:
+        old = unescape(match[3][1:-1] if match[3][0] in "\"'" else match[3])
+        addresses = _ADDRESSES.get(match[2].lower())
+        new = relinked(old, addresses) if addresses else old
+        return match[0] if new == old else f'{match[1]}"{escape(new)}"'
+
+    edits += [(start, tag, _ATTRIBUTE.sub(attribute, tag)) for start, tag in survey.linking]
+    edits += [
+        (start, own, new) for start, own in survey.sheets if (new := relinked(own, _IN_CSS)) != own
+    ]
     pieces, done = [], 0
     for start, old, new in sorted(edits):
         pieces += [text[done:start], new]
