@@ -128,3 +128,14 @@ def test_erasing_needs_the_tick_and_tells_browsers_to_wipe_their_storage(
     page("/data/erase", sure="on")
     assert (client.rule(), list(home.glob("profile*.xml"))) == (None, [])
     assert access.mark("erasure") != mark
+
+
+def test_the_dashboards_controls_turn_dark_with_the_readers_colours(client, dashboard):
+    client.teach(None, "#eeeeee on #111111", "colors")
+    assert "color-scheme: dark;" in dashboard.get(f"{dashboard.root}/reader.css").text
+
+
+def test_rejected_fonts_are_named_before_the_rest_of_their_family(client, page):
+    client.send("request", "a.example", "times", "arial", "font_face")
+    client.send("request", "b.example", "georgia", "arial", "font_face")
+    assert "in place of Times, Georgia and other serif fonts." in page("/preferences")

@@ -71,7 +71,8 @@ def describe(name: str, comfort: Comfort) -> str:
         return f"At most {spell(name, high)}"
     if comfort.use is None:
         return "As the page has it"
-    avoided = [_AVOIDED.get(value) or spell(name, value) for value in comfort.avoid]
+    named_first = sorted(comfort.avoid, key=_AVOIDED.__contains__)
+    avoided = [_AVOIDED.get(value) or spell(name, value) for value in named_first]
     return spell(name, comfort.use) + (f", in place of {joined(avoided)}" if avoided else "")
 
 

@@ -18,6 +18,7 @@ from flask.typing import ResponseReturnValue
 
 from readfit.errors import ReadfitError
 from readfit.fonts import added_fonts, bundled_fonts
+from readfit.preferences.classes import polarity
 from readfit.traces.upload import UPLOAD_LIMIT
 from readfit.web.context import companion
 
@@ -68,4 +69,5 @@ def first_page() -> ResponseReturnValue:
 def reader_style() -> Response:
     rules = {rule.characteristic: rule for rule in companion().profile.policy(None).rules}
     fonts = bundled_fonts() + added_fonts(companion().home)
-    return Response(render_template("reader.css", rules=rules, fonts=fonts), mimetype="text/css")
+    css = render_template("reader.css", rules=rules, fonts=fonts, polarity=polarity)
+    return Response(css, mimetype="text/css")
