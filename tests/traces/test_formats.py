@@ -158,3 +158,23 @@ def test_a_log_past_the_limit_is_refused(monkeypatch):
     monkeypatch.setattr(gathering, "MAX_ROWS", 2)
     with pytest.raises(ReadfitError, match="over 2 rows"):
         read(CSV)
+
+
+@pytest.mark.parametrize(
+    ("content", "trace", "last"),
+    [
+        ('user  time action\na     2    "y z"\na     1    x\n', ["x", "y z"], "2 s"),
+        ("user action\nopen\nsave as\n", ["open", "save as"], None),
+        ("user,time,action\na,23:59:50,x\na,23:59:55,y\na,00:00:03,z\n", [*"xyz"], "86403 s"),
+        ("user,time,action\na,09:00,y\na,23:00,z\na,08:00,x\na,07:00,w\n", [*"wxyz"], "82800 s"),
+        (
+            "user,time,action\na,1700000000000,x\na,0,none\na,1700000001000,y\n",
+            ["x", "y"],
+            "2023-11-14T22:13:21Z",
+        ),
+        ("user,time,action\na,[10/Oct/2000:13:55:36 -0700],x\n", ["x"], "2000-10-10T20:55:36Z"),
+    ],
+)
+def test_logs_as_programs_write_them_come_out_in_order(content, trace, last):
+    log = read(content)
+    assert (log.trace(0), log.when(len(log) - 1)) == (trace, last)

@@ -168,8 +168,8 @@ def _group(cluster: Cluster, result: Behaviour) -> Part:
             f"{'More' if t.more else 'Less'} {phrase(t)}",
             Share(t.users / cluster.size),
             Share(t.other_users / others),
-            round(100 * t.share, 1),
-            round(100 * t.other_share, 1),
+            100 * t.share,
+            100 * t.other_share,
         )
         for t in cluster.traits
     ]
@@ -188,7 +188,8 @@ def _group(cluster: Cluster, result: Behaviour) -> Part:
         f"A typical trace ({typical.user}, {part}{counted(typical.events, 'event')}):",
         Steps(typical.actions),
     ]
-    blocks += automaton_blocks(cluster.automaton, [seconds(edge) for edge in result.duration_edges])
+    edges = [seconds(edge) for edge in result.duration_edges]
+    blocks += automaton_blocks(cluster.automaton, edges, cluster.traits)
     if cluster.rules:
         blocks.append(Part("Pace, and what they never use", [Bullets(cluster.rules)], folded=True))
     more = f" and {cluster.size - LISTED_USERS:,} more" * (cluster.size > LISTED_USERS)

@@ -20,10 +20,11 @@ def present(summary: Summary) -> Section:
     sessions = f" in {counted(summary.sessions, 'session')}" if summary.sessions else ""
     dated = summary.first and summary.last and "T" in summary.first
     span = f", from {summary.first!s:.10} to {summary.last!s:.10}" if dated else ""
+    median = summary.median_events
     findings = [
         f"The log has {counted(summary.events, 'event')} by {counted(summary.users, 'user')}"
         f"{sessions}, with {counted(summary.actions, 'distinct action')}{span}. "
-        f"The median user has {summary.median_events:,g} of the events."
+        f"The median user has {median:,g} event{'s' * (median != 1)}."
     ]
     if left_out := sum(summary.dropped.values()):
         findings.append(

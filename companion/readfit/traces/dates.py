@@ -72,7 +72,8 @@ def clock_times(values: pl.Series) -> pl.Series:
 
 def written_dates(values: pl.Series) -> tuple[pl.Series, pl.Series]:
     """Read day first, and month first. A date that can be read only one way is the same in both."""
-    text = values.str.strip_chars().str.replace(
+    text = values.str.strip_chars().str.replace(r"^\[(.*)\]$", "$1")  # as web servers write them
+    text = text.str.replace(
         r"^(\w{3}) (\w{3}) +(\d+) (\d+:\S+)( \w+)? (\d{4})$", "$1 $2 $3 $6 $4$5"
     )  # C's asctime puts the year last
     parts = text.str.extract_groups(_DATE).struct.unnest()

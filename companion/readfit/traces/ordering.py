@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Rows = NDArray[np.int32]
+DAY = 86400
 
 
 def ordered(
@@ -40,6 +41,19 @@ def ordered(
         rows = _oldest_first(rows, grouped, earlier, later, time, file_sizes, notes)
         grouped = _by_user(rows[np.argsort(time[rows], kind="stable")], user)
     return grouped, False
+
+
+def pass_midnight(
+    rows: Rows, user: NDArray[np.int32], time: NDArray[np.float64], notes: list[str]
+) -> None:
+    """Add a day where times of day start again, if the rows are otherwise in order."""
+    grouped = _by_user(rows, user)
+    earlier, later = _steps(grouped, user, time)
+    drops = -np.diff(time[grouped])[earlier]
+    if 0 < len(drops) <= later.sum() and drops.min() > DAY / 2 and time[rows].max() < DAY:
+        days, who = np.append(0, earlier.cumsum()), user[grouped]
+        time[grouped] += DAY * (days - days[who.searchsorted(who)])
+        notes.append("The times have no dates, so a new day begins where they pass midnight.")
 
 
 def _by_user(rows: Rows, user: NDArray[np.int32]) -> Rows:

@@ -17,7 +17,7 @@ from readfit.traces.gathering import Gathered, tables
 from readfit.traces.groups import read_groups
 from readfit.traces.log import MISSING, Coded, EventLog, Reading
 from readfit.traces.options import ReadOptions, several, with_changes
-from readfit.traces.ordering import ordered
+from readfit.traces.ordering import ordered, pass_midnight
 from readfit.traces.sources import blaming
 from readfit.traces.times import TimeReader
 from readfit.traces.values import cleaned
@@ -95,8 +95,11 @@ def _assembled(gathered: Gathered, choice: Choice) -> EventLog:
         raise ReadfitError(" ".join(["No events are left.", *Reading(dropped=dropped).sentences()]))
 
     position = pl.concat(gathered.positions).to_numpy() if gathered.positions else None
+    rows = np.arange(gathered.rows, dtype=np.int32)[kept if dropped else slice(None)]
+    if time is not None and gathered.times.clock:
+        pass_midnight(rows, coded["user"].codes, time, notes)
     rows, by_position = ordered(
-        np.arange(gathered.rows, dtype=np.int32)[kept if dropped else slice(None)],
+        rows,
         coded["user"].codes,
         time,
         position if position is not None and len(position) == gathered.rows else None,

@@ -85,6 +85,7 @@ class TimeReader:
     notes: list[str]
     name: str = ""
     unreadable: str | None = None  # an example
+    clock: bool = False  # whether it holds times of day alone
     _chunks: list[_Chunk] = field(default_factory=list)
     _examples: dict[str, str] = field(default_factory=dict)
 
@@ -118,6 +119,7 @@ class TimeReader:
     def finish(self) -> tuple[Seconds, bool]:
         """Seconds for every row, and whether they count from 1970."""
         kinds = {chunk.kind for chunk in self._chunks} - {None}
+        self.clock = kinds == {"clock"}
         way = self._way("number" in kinds)
         numeric = np.repeat(
             [chunk.kind == "number" for chunk in self._chunks],
@@ -167,6 +169,9 @@ class TimeReader:
         some = some[~np.isnan(some)] if not np.isnan(some).all() else numbers[~np.isnan(numbers)]
         if not len(some):
             return numbers, False
+        if not self.options.time_unit and 2 * np.count_nonzero(some >= UNIX_FROM) > len(some):
+            numbers[numbers <= 0] = np.nan  # among Unix times, 0 and -1 stand for none
+            some = some[some > 0]
         low, high = np.quantile(some, [0.05, 0.95], method="nearest")
         hint = next((u for u, sign in _HINTS.items() if re.search(sign, self.name, re.I)), None)
         unit: str | None = self.options.time_unit

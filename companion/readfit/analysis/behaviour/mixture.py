@@ -33,7 +33,7 @@ class Mixture:
 
 def posterior(scores: Dense) -> Dense:
     odds = np.exp((scores - scores.max(axis=1, keepdims=True)).clip(-60))
-    return (odds / odds.sum(axis=1, keepdims=True)).astype(np.float32, copy=False)
+    return np.asarray(odds / odds.sum(axis=1, keepdims=True), dtype=np.float32)
 
 
 class Fitter:

@@ -1,10 +1,11 @@
 """States and the transitions between them."""
 
+import re
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from textwrap import wrap
+from textwrap import TextWrapper
 from typing import Literal
 
 from markupsafe import Markup
@@ -13,6 +14,9 @@ from readfit.reports.pictures.layout import GAP, Spot, arrange
 from readfit.reports.pictures.svg import element, picture, shortened, text, text_width
 
 LINE, LOOP, ARROW = 16, 24, 8
+
+_WRAPPER = TextWrapper(20)
+_WRAPPER.wordsep_re = re.compile(r"( +|(?<=\w[/_.:-])(?=\w))")  # paths break between their parts
 
 
 @dataclass(frozen=True)
@@ -58,7 +62,7 @@ def state_graph(nodes: Sequence[Node], edges: Sequence[Edge]) -> str:
 
 
 def _lines(label: str) -> list[str]:
-    return [line for part in label.split("\n") for line in wrap(shortened(part, 54), 20)]
+    return [line for part in label.split("\n") for line in _WRAPPER.wrap(shortened(part, 54))]
 
 
 def _label_spot(label: str) -> Spot:

@@ -29,7 +29,7 @@ def delimited_table(blocks: Iterator[bytes], named: Collection[str]) -> Table:
     blocks = whole_lines(blocks)
     first = next(blocks, b"")
     lines = [line.decode() for line in islice(io.BytesIO(first), SAMPLE_ROWS)]
-    separator = max(SEPARATORS, key=lambda s: _fit(lines[:HEADER_ROWS], s, named))
+    separator = _separator(lines[:HEADER_ROWS], named)
     reader = _reader(lines, separator)
     rows, ends = [], [0]
     for row in reader:
@@ -37,14 +37,24 @@ def delimited_table(blocks: Iterator[bytes], named: Collection[str]) -> Table:
         ends.append(reader.line_num)
     start, names = find_header(rows[:HEADER_ROWS], named)
     body = chain([first[len("".join(lines[: ends[start]]).encode()) :]], blocks)
+    chunks = _irregular_rows if separator == " " else _chunks  # polars cannot skip runs of them
     return Table(
         _frame([row for row in rows[start:] if "".join(row).strip()], names, names).drop(OVERFLOW),
-        lambda wanted: _chunks(body, separator, names, wanted),
+        lambda wanted: chunks(body, separator, names, wanted),
     )
 
 
 def _reader(lines: Iterable[str], separator: str) -> Any:
     return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def _separator(lines: list[str], named: Collection[str]) -> str:
+    """Names hold spaces too, so those separate only under a clear header that every row fits."""
+    rows = [row for line in lines if (row := next(_reader([line.strip()], " "), None))]
+    spaced = rows and header_score(rows[0], named) > 1 and len({*map(len, rows)}) == 1
+    if spaced and len(rows[0]) > 1 and not set(SEPARATORS) & set("".join(lines[:1])):
+        return " "
+    return max(SEPARATORS, key=lambda s: _fit(lines, s, named))
 
 
 def _fit(lines: list[str], separator: str, named: Collection[str]) -> tuple[int, int, int]:
