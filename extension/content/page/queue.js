@@ -89,7 +89,7 @@
 
     seekShadows() {
       const known = new Set(tree.roots());
-      for (const element of document.querySelectorAll("div, [id]")) {
+      for (const element of document.querySelectorAll("div, [id], :not(:defined)")) {
         const root = (element.shadowRoot || !element.firstChild) && tree.shadow(element);
         if (root && !known.has(root)) queue.add(element);
       }

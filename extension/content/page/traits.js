@@ -212,6 +212,8 @@
               wholes.noticeSymbol(element);
             }
           }
+          const link = paints && kind === "editor" && element.querySelector("a[href]");
+          if (link) css["link-color"] = getComputedStyle(link).color;
           const sealed = kind !== "text";
           if (parent || above || name === "slot") here = { ...here, text: traits, sealed };
         }

@@ -108,6 +108,11 @@
     if (pair && (traits.field || traits.kind === "editor")) style["caret-color"] = hex(ink);
     // Nothing inside an editor is marked, and its own colours would vanish on the reader's.
     if (pair && traits.kind === "editor") style["& * color"] = "inherit";
+    if (traits.css["link-color"]) {
+      const css = { color: traits.css["link-color"] };
+      const link = textStyle({ ...traits, kind: "text", link: true, css }, surface, setting).color;
+      if (link) style["& a[href] color"] = link;
+    }
     return style;
   }
 
