@@ -11,7 +11,7 @@ import pytest
 
 from readfit import ReadfitError, read_log
 from readfit.traces import gathering
-from readfit.traces.formats import text
+from readfit.traces.formats import text, xes
 from readfit.traces.options import LogFile
 
 CSV = """user,time,action
@@ -178,3 +178,27 @@ def test_a_log_past_the_limit_is_refused(monkeypatch):
 def test_logs_as_programs_write_them_come_out_in_order(content, trace, last):
     log = read(content)
     assert (log.trace(0), log.when(len(log) - 1)) == (trace, last)
+
+
+@pytest.mark.parametrize("encoding", ["UTF-8", "ISO-8859-1", "UTF-16"])
+def test_flat_and_other_xes_blocks_give_the_traces_that_were_written(encoding, monkeypatch):
+    monkeypatch.setattr(xes, "BLOCK", 900)
+    monkeypatch.setattr(xes, "SAMPLE_ROWS", 5)
+    dice = random.Random(0)
+    spelt = {"open": "open", "R&D <a>": "R&amp;D &lt;a>", "&lt;": "&amp;lt;", "Ã©": "Ã©"}
+    expected, parts = {}, []
+    for number in range(1, 121):
+        actions = dice.choices(list(spelt), k=dice.randrange(4))
+        name = f'<string key="concept:name" value="u{number}"/>' * (number % 9 > 0)
+        events = [
+            f'<event><string key="concept:name" value="{spelt[a]}"/></event>' for a in actions
+        ]
+        trace = f"\n<trace>{name}{''.join(events)}</trace>"
+        parts.append(trace.replace('"', "'") if number % 25 == 0 else trace)
+        parts += [f"<!--{''.join(parts[:20])}-->"] * (number == 60)
+        expected |= {f"u{number}" if name else f"trace {number}": actions} if actions else {}
+    whole = f'<?xml version="1.0" encoding="{encoding}"?><log>{"".join(parts)}\n</log>'
+    log = read_log(LogFile("log.xes", whole.encode(encoding)))
+    assert {user: log.trace(i) for i, user in enumerate(log.user.names)} == expected
+    with pytest.raises(ReadfitError, match="not well-formed"):
+        read_log(LogFile("log.xes", whole[:-3].encode(encoding)))

@@ -1,7 +1,14 @@
-"""XES, a few traces at a time. A trace's attributes are named `case:KEY`, as is usual."""
+"""XES, a block of traces at a time. A trace's attributes are named `case:KEY`, as is usual.
 
+A block in the flat form that exporters write is cut up by polars, several times faster than a
+tree can be built. The XML parser reads every other block.
+"""
+
+import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import chain
+from typing import IO, Any
 
 import polars as pl
 from lxml import etree
@@ -10,27 +17,55 @@ from readfit.errors import ReadfitError
 from readfit.traces.formats.table import SAMPLE_ROWS, Table
 from readfit.traces.sources import Source
 
-CASE, NAME, BATCH = "case:", "concept:name", 20_000
+CASE, NAME, END, BLOCK = "case:", "concept:name", b"</trace>", 2**21
+_ENTITIES = {"&lt;": "<", "&gt;": ">", "&quot;": '"', "&apos;": "'", "&amp;": "&"}
+_SPACE, _LETTER = r"[ \t\r\n]*", r'[^"<&\x00-\x1f]'
+_VALUE = f"(?:{_LETTER}|{'|'.join(_ENTITIES)})*"
+_FIELDS = f'{_SPACE}(?:<[a-z]+ key="{_LETTER}*" value="{_VALUE}" ?/>{_SPACE})*'
+_FLAT = rf"\A(?:{_SPACE}<trace>{_FIELDS}(?:<event>{_FIELDS}</event>{_SPACE})*</trace>)+\z"
+_OTHER_ENCODING = re.compile(rb"""encoding\s*=\s*["'](?!utf-8)""", re.IGNORECASE)
 
 Trace = tuple[dict[str | None, str | None], list[dict[str | None, str | None]]]
 
 
+@dataclass(frozen=True)
+class _Flat:
+    text: pl.Series
+    before: int  # traces
+
+
 def xes_table(source: Source) -> Table:
-    traces = _traces(source)
-    head = _batch(traces, SAMPLE_ROWS)
+    parts = _parts(source.stream)
+    head: list[Trace] = []
+    while _events(head) < SAMPLE_ROWS and isinstance(part := next(parts, None), list):
+        head += part
     names = {f"{CASE}{key}": None for case, _ in head for key in case if key}
     names |= {key: None for _, events in head for event in events for key in event if key}
 
     def chunks(wanted: list[str]) -> Iterator[pl.DataFrame]:
-        for batch in chain([head], iter(lambda: _batch(traces, BATCH), [])):
-            yield _frame(batch, wanted)
+        for part in chain([head], parts):
+            yield _flat_frame(part, wanted) if isinstance(part, _Flat) else _frame(part, wanted)
 
     return Table(_frame(head, list(names)), chunks)
 
 
-def _traces(source: Source) -> Iterator[Trace]:
-    parser = etree.iterparse(
-        source.stream,
+def _events(traces: list[Trace]) -> int:
+    return sum(len(events) for _, events in traces)
+
+
+def _blocks(stream: IO[bytes]) -> Iterator[bytes]:
+    """Cut after a trace wherever one ends."""
+    rest = b""
+    while block := stream.read(BLOCK):
+        before, end, after = (rest + block).rpartition(END)
+        yield before + end or after
+        rest = after if end else b""
+    yield rest
+
+
+def _parts(stream: IO[bytes]) -> Iterator[list[Trace] | _Flat]:
+    """The first SAMPLE_ROWS events always come as traces, since their keys name the columns."""
+    parser = etree.XMLPullParser(
         tag="{*}trace",
         resolve_entities=False,
         no_network=True,
@@ -39,34 +74,48 @@ def _traces(source: Source) -> Iterator[Trace]:
         remove_pis=True,
         collect_ids=False,
     )
+    count, events, between, utf8 = 0, 0, False, True
     try:
-        for number, (_, trace) in enumerate(parser, 1):
-            case: dict[str | None, str | None] = {NAME: f"trace {number}"}
-            events = []
-            for child in trace:
-                if (key := child.get("key")) is not None:
-                    case[key] = child.get("value")
-                else:
-                    events.append({field.get("key"): field.get("value") for field in child})
-            yield case, events
-            trace.clear()
-            if (before := trace.getprevious()) is not None and (
-                log := trace.getparent()
-            ) is not None:
-                log.remove(before)
+        for place, block in enumerate(_blocks(stream)):
+            utf8 = utf8 and (place > 0 or not _OTHER_ENCODING.search(block[:200]))
+            ready = between and events >= SAMPLE_ROWS and (utf8 or block.isascii())
+            if (
+                ready
+                and (text := pl.Series([block]).cast(pl.String, strict=False))
+                .str.contains(_FLAT)
+                .any()
+            ):
+                yield _Flat(text, count)
+                count += block.count(END)
+                parser.feed(b"\n" * block.count(b"\n"))  # so that errors name the right line
+                continue
+            parser.feed(block)
+            found = enumerate(parser.read_events(), count + 1)
+            traces = [_taken(trace, number) for number, (_, trace) in found]
+            # An end that the parser did not count may lie in a comment that is still open.
+            between = block.endswith(END) and len(traces) == block.count(END)
+            count, events = count + len(traces), events + _events(traces)
+            yield traces
+        root = parser.close()
     except etree.XMLSyntaxError as error:
         raise ReadfitError(f"It is not well-formed XES: {error.msg}.") from error
-    if parser.root is None or etree.QName(parser.root).localname != "log":
+    if root is None or etree.QName(root).localname != "log":
         raise ReadfitError("It is XML or HTML, but not XES: its root is not <log>.")
 
 
-def _batch(traces: Iterator[Trace], size: int) -> list[Trace]:
-    batch = []
-    for trace in traces:
-        batch.append(trace)
-        if (size := size - len(trace[1])) <= 0:
-            break
-    return batch
+def _taken(trace: Any, number: int) -> Trace:
+    """Read a trace, and free its part of the tree."""
+    case: dict[str | None, str | None] = {NAME: f"trace {number}"}
+    events = []
+    for child in trace:
+        if (key := child.get("key")) is not None:
+            case[key] = child.get("value")
+        else:
+            events.append({field.get("key"): field.get("value") for field in child})
+    trace.clear()
+    if (before := trace.getprevious()) is not None and (log := trace.getparent()) is not None:
+        log.remove(before)
+    return case, events
 
 
 def _frame(traces: list[Trace], names: list[str]) -> pl.DataFrame:
@@ -81,3 +130,27 @@ def _frame(traces: list[Trace], names: list[str]) -> pl.DataFrame:
         ]
         columns.append(pl.Series(name, values, pl.String))
     return pl.DataFrame(columns)
+
+
+def _flat_frame(flat: _Flat, names: list[str]) -> pl.DataFrame:
+    def value(column: str, key: str) -> pl.Expr:
+        after = pl.col(column).str.split_exact(f' key="{key}" value="', 1).struct.field("field_1")
+        return after.str.split_exact('"', 1).struct.field("field_0")
+
+    pieces = flat.text.str.split("<trace>")[0][1:].str.split("<event>")
+    traces = pl.DataFrame({"head": pieces.list.first(), "event": pieces.list.slice(1)})
+    number = pl.format("trace {}", pl.int_range(pl.len()) + flat.before + 1)
+    shared = {
+        name: value("head", name.removeprefix(CASE)) for name in names if name.startswith(CASE)
+    }
+    if CASE + NAME in shared:
+        shared[CASE + NAME] = shared[CASE + NAME].fill_null(number)
+    events = (
+        traces.select("event", **shared).filter(pl.col("event").list.len() > 0).explode("event")
+    )
+    frame = events.select(
+        pl.coalesce(value("event", name), name if name in shared else None).alias(name)
+        for name in names
+    )
+    escaped = flat.text.str.contains("&", literal=True).any()
+    return frame.select(pl.all().str.replace_many(_ENTITIES)) if escaped else frame
