@@ -1,5 +1,6 @@
 """What a log holds, and how it was read."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from typing import Any
 
@@ -45,10 +46,12 @@ class Summary(Result):
 def summarise(log: EventLog, transitions: int | None = 20) -> Summary:
     """Counts of events, users and actions, and so many of the commonest transitions, or all."""
     user, action, names = log.user.codes, log.action.codes, log.action.names
-    events = np.bincount(action)
-    users = np.bincount(_pair_counts(user, action)[1])
-    within = user[1:] == user[:-1]
-    source, target, counts = _pair_counts(action[:-1][within], action[1:][within])
+    with ThreadPoolExecutor(1) as pool:
+        uses = pool.submit(_pair_counts, user, action)
+        within = user[1:] == user[:-1]
+        source, target, counts = _pair_counts(action[:-1][within], action[1:][within])
+        _, used, times = uses.result()
+    events, users = np.bincount(used, times), np.bincount(used)
     sessions = None
     if log.session is not None:
         named = log.session.codes >= 0

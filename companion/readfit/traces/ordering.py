@@ -33,13 +33,13 @@ def ordered(
         tied = np.logical_and.reduce([np.diff(key[order]) == 0 for key in keys])
         if not tied.any() and not np.isnan(keys[0]).any():
             return rows[order], True
-    grouped = _by_user(rows, user)
+    grouped, who = _by_user(rows, user)
     if time is None:
         return grouped, False
-    earlier, later = _steps(grouped, user, time)
+    earlier, later = _steps(who, time[grouped])
     if earlier.any() or not later.any():
         rows = _oldest_first(rows, grouped, earlier, later, time, file_sizes, notes)
-        grouped = _by_user(rows[np.argsort(time[rows], kind="stable")], user)
+        grouped, _ = _by_user(rows[np.argsort(time[rows], kind="stable")], user)
     return grouped, False
 
 
@@ -47,30 +47,32 @@ def pass_midnight(
     rows: Rows, user: NDArray[np.int32], time: NDArray[np.float64], notes: list[str]
 ) -> None:
     """Add a day where times of day start again, if the rows are otherwise in order."""
-    grouped = _by_user(rows, user)
-    earlier, later = _steps(grouped, user, time)
+    grouped, who = _by_user(rows, user)
+    earlier, later = _steps(who, time[grouped])
     drops = -np.diff(time[grouped])[earlier]
     if 0 < len(drops) <= later.sum() and drops.min() > DAY / 2 and time[rows].max() < DAY:
-        days, who = np.append(0, earlier.cumsum()), user[grouped]
+        days = np.append(0, earlier.cumsum())
         time[grouped] += DAY * (days - days[who.searchsorted(who)])
         notes.append("The times have no dates, so a new day begins where they pass midnight.")
 
 
-def _by_user(rows: Rows, user: NDArray[np.int32]) -> Rows:
-    """A stable sort. Sorting keys that hold their own place is much faster than argsort."""
+def _by_user(rows: Rows, user: NDArray[np.int32]) -> tuple[Rows, NDArray[np.int32]]:
+    """The rows in a stable order by user, and their users.
+
+    Sorting keys that hold their own place is much faster than argsort.
+    """
     keys = user[rows].astype(np.int64)
     keys <<= 32
     keys |= np.arange(len(rows), dtype=np.int32)
     keys.sort()
-    keys &= 0xFFFFFFFF
-    return rows[keys]
+    places, who = keys.astype("<i8", copy=False).view("<i4").reshape(-1, 2).T
+    return rows[places], who
 
 
 def _steps(
-    rows: Rows, user: NDArray[np.int32], time: NDArray[np.float64]
+    who: NDArray[np.int32], when: NDArray[np.float64]
 ) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     """Where a user's next row is earlier, and where it is later."""
-    who, when = user[rows], time[rows]
     same = who[1:] == who[:-1]
     return same & (when[1:] < when[:-1]), same & (when[1:] > when[:-1])
 

@@ -1,6 +1,7 @@
 """From files or frames to an `EventLog`, with an account of every row that is left out."""
 
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any
 from unicodedata import normalize
@@ -78,10 +79,13 @@ def _assembled(gathered: Gathered, choice: Choice) -> EventLog:
         "action": lambda names: renamed(names, options, notes),
         "session": lambda names: names.replace("-1", None),  # Amplitude's “no session”
     }
-    coded: dict[str, Any] = {
-        role: coder.finish(changes.get(role)) for role, coder in gathered.coders.items()
-    }
-    time, dated = gathered.times.finish() if "time" in choice.columns else (None, False)
+    with ThreadPoolExecutor(1) as pool:  # users take longest, and add no notes
+        users = pool.submit(gathered.coders.pop("user").finish, changes["user"])
+        coded: dict[str, Any] = {
+            role: coder.finish(changes.get(role)) for role, coder in gathered.coders.items()
+        }
+        time, dated = gathered.times.finish() if "time" in choice.columns else (None, False)
+        coded["user"] = users.result()
     if "user" not in choice.columns:
         each = "each file is one user" if len(gathered.files) > 1 else "the log is one trace"
         notes.append(f"With no user column, {each}. --user names a column.")
@@ -111,9 +115,10 @@ def _assembled(gathered: Gathered, choice: Choice) -> EventLog:
     columns = {r: " + ".join(c) for r, c in choice.columns.items() if r != "order" or by_position}
     if time is None and not by_position:
         notes.append("With no time column, events keep the order of the rows.")
-    time = None if time is None else time[rows]
-    for role in coded:
-        coded[role] = coded[role].take(rows)
+    with ThreadPoolExecutor(2) as pool:
+        taken = pool.map(lambda column: column.take(rows), coded.values())
+        time = None if time is None else time[rows]
+        coded = dict(zip(coded, taken, strict=True))
     notes += _lookalikes(coded["action"].names)
     guessed = tuple(role for role in choice.guessed if role in columns)
     reading = Reading(tuple(gathered.files), columns, guessed, dropped)

@@ -104,8 +104,8 @@ def summary(verdict: Verdict, k: int, users: int, unit: str) -> str:
         return text + f" The {k} groups below only describe them." * (k > 1)
     if verdict.structure == "none":
         text = (
-            f"The {everyone} form no real groups: knowing a {unit}’s group does not help to "
-            "predict the rest of their trace."
+            f"The {everyone} show no real groups: none that was tried helps to predict the rest "
+            f"of a {unit}’s trace."
         )
         text += f" More {unit}s might show some." * (users < 100)
         return text + f" The {k} groups below may be chance." * (k > 1)
