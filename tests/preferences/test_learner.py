@@ -279,3 +279,14 @@ def test_a_simulated_reader_settles_within_four_actions(kind):
     assert to_settle(actions[:200]) <= 4
     assert to_settle(actions[200:]) <= 4
     assert any(actions) == (kind != "Nothing")
+
+
+def test_asking_again_after_an_undo_spares_the_sites_pages_in_other_faces(client):
+    client.teach("georgia", "verdana", "font_face")
+    client.send("undo", "first.example", "arial", "verdana", "font_face")
+    client.send("request", "first.example", "georgia", "verdana", "font_face")
+    assert client.site_rule("first.example", "font_face") == {
+        "mode": "auto",
+        "avoid": ["georgia", "serif"],
+        "use": "verdana",
+    }

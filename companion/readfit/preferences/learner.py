@@ -120,6 +120,9 @@ class Learner:
         on_site = change.given(event.original)
         # The reader saw the whole page change, so the site gets it whatever its faces or colours.
         comfort = replace(on_site.applied_to(in_force), avoid=())
+        if own and not own.comfort and known.mode and known.comfort.use == to:
+            # That was undone here before, so the site has pages that the reader wants left alone.
+            comfort = on_site.applied_to(known.comfort)
         if not change.softens:
             change = on_site
         insisted = own is not None and (
