@@ -202,3 +202,16 @@ def test_flat_and_other_xes_blocks_give_the_traces_that_were_written(encoding, m
     assert {user: log.trace(i) for i, user in enumerate(log.user.names)} == expected
     with pytest.raises(ReadfitError, match="not well-formed"):
         read_log(LogFile("log.xes", whole[:-3].encode(encoding)))
+
+
+def test_offsets_that_change_within_a_column_are_each_applied():
+    zones = ["+01:00", "+02:00", "-03:30", "Z", "+0530", ""]
+    rows = [f"u{i},2024-01-31T12:00:00.250{zone},x" for i, zone in enumerate(zones)]
+    log = read("\n".join(["user,time,action", *rows, "u9,,x"]))
+    assert (log.time % 86400).tolist() == [h * 3600 + 0.25 for h in (11, 10, 15.5, 12, 6.5, 12)]
+
+
+def test_ids_that_look_alike_are_told_of_without_being_named():
+    notes = " ".join(read("user,action\nzelda,x\nZelda,y\n").reading.notes)
+    assert "count as different users" in notes
+    assert "elda" not in notes

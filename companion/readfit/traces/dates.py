@@ -43,8 +43,16 @@ def iso_dates(values: pl.Series) -> pl.Series | None:
         return None
     between, digits, zone = match[1], len(match[2] or ""), match[3] or ""
     fraction = f".%{digits}f" if digits in (3, 6, 9) else "%.f" if digits else ""
-    zone = "%#z" if zone[:1] in ("+", "-") else zone
-    seconds = formatted(values, f"%Y-%m-%d{between}%H:%M:%S{fraction}{zone}")
+    pattern = f"%Y-%m-%d{between}%H:%M:%S{fraction}"
+    if zone[:1] in ("+", "-"):  # polars is slow with offsets, so each distinct one is read once
+        zones = values.str.tail(len(zone))
+        distinct = zones.unique()
+        shifts = formatted("1970-01-01 00:00" + distinct, "%Y-%m-%d %H:%M%#z")
+        shifts = shifts.set(~distinct.str.contains("^[+-]").fill_null(False), None)
+        seconds = formatted(values.str.head(-len(zone)), pattern)
+        seconds += zones.replace_strict(distinct, shifts, return_dtype=pl.Float64)
+    else:
+        seconds = formatted(values, pattern + zone)
     ancient = seconds < -3e10  # %Y also takes the 17 of 17-10-21
     return seconds.set(ancient, None) if ancient.any() else seconds
 

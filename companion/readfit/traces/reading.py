@@ -119,7 +119,12 @@ def _assembled(gathered: Gathered, choice: Choice) -> EventLog:
         taken = pool.map(lambda column: column.take(rows), coded.values())
         time = None if time is None else time[rows]
         coded = dict(zip(coded, taken, strict=True))
-    notes += _lookalikes(coded["action"].names)
+    if twins := _lookalikes(coded["action"].names):
+        notes.append(
+            "“{}” and “{}” count as different actions. --rename merges them.".format(*twins)
+        )
+    if _lookalikes(coded["user"].names):  # unnamed, since notes go into shared reports
+        notes.append("Some ids differ only in case or a final dot, and count as different users.")
     guessed = tuple(role for role in choice.guessed if role in columns)
     reading = Reading(tuple(gathered.files), columns, guessed, dropped)
     return EventLog(row=rows, time=time, dated=dated, reading=reading, **coded)
@@ -165,12 +170,12 @@ def _causes(
         yield f"with the action “{pattern}”", unwanted[action.codes]
 
 
-def _lookalikes(actions: tuple[str, ...]) -> list[str]:
+def _lookalikes(names: tuple[str, ...]) -> list[str]:
     """“Save” and “save.” may be one action typed twice, or two. Only the log's owner knows."""
     seen: dict[str, str] = {}
-    for name in actions[:5000]:
+    for name in names[:5000]:
         if (twin := seen.setdefault(normalize("NFKC", name).casefold().rstrip("."), name)) != name:
-            return [f"“{twin}” and “{name}” count as different actions. --rename merges them."]
+            return [twin, name]
     return []
 
 
