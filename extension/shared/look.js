@@ -31,6 +31,9 @@
     const [ink = "", paper = ""] = rule.colors?.use?.split(" on ") ?? [];
     style.setProperty("--ink", CSS.supports("color", ink) ? ink : "");
     style.setProperty("--paper", CSS.supports("color", paper) ? paper : "");
+    // Tick boxes are drawn by the scheme, and in the wrong one an empty box looks chosen.
+    const green = (/** @type {string} */ hex) => hex.slice(3, 5); // most of a colour's lightness
+    style.colorScheme = paper && (green(paper) < green(ink) ? "dark" : "light");
     const face = rule.font_face?.use;
     const names = face ? [`readfit-ui ${face}`, face].map((name) => CSS.escape(name)) : [];
     style.setProperty("--font_face", names.join());
