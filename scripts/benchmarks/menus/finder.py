@@ -26,6 +26,7 @@ PROBE = """(selector) => {
 
 def probe(browser: Any, selector: str | None) -> list[int]:
     """The main menu's links that are offered, all of its links, and all links offered."""
+    browser.js("() => { window.alert = () => {}; }")  # a late alert would end the probe
     # A page that builds its menu by script needs a moment.
     browser.wait(f"(selector) => !selector || ({PROBE})(selector)[1]", selector)
     return list(browser.js(PROBE, selector))
