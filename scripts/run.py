@@ -19,11 +19,12 @@ def main() -> int:
     parser.add_argument("--demo", action="store_true", help="show what Readfit does, and exit")
     options, others = parser.parse_known_args()
     install()
-    command = [str(ROOT / "scripts/demo.py")] if options.demo else ["-m", "readfit", "start", *others]
+    task = [str(ROOT / "scripts/demo.py")] if options.demo else ["-m", "readfit", "start", *others]
+    command = [str(PYTHON), *task]
     if os.name == "posix":
-        os.execv(PYTHON, [PYTHON, *command])  # so that stopping this stops the companion
+        os.execv(PYTHON, command)  # so that stopping this stops the companion
     with suppress(KeyboardInterrupt):
-        return subprocess.call([PYTHON, *command])
+        return subprocess.call(command)
     return 0
 
 

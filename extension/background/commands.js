@@ -30,8 +30,9 @@ export async function buildMenu() {
   add("page:larger", "menu_page_larger", "readfit");
   for (const scope of ["paragraph", "page"]) {
     add(scope, `menu_${scope}`, "readfit");
-    for (const name of Object.keys(REQUESTS).slice(1))
+    for (const name of Object.keys(REQUESTS).slice(1)) {
       add(`${scope}:${name}`, `menu_${name}`, scope);
+    }
   }
   for (const action of ["undo", "original", "off"]) add(action, `command_${action}`, "readfit");
 }

@@ -58,8 +58,9 @@ export const publish = () =>
       const own = pending.filter((one) => one.display === display.id || !one.event.characteristic);
       const { rules, sites } = withPending(policy, own);
       wanted.displays?.push({ ...display, rules });
-      for (const [site, exceptions] of sites)
+      for (const [site, exceptions] of sites) {
         (wanted[`site:${site}`] ??= {})[display.id] = exceptions;
+      }
       active ||= [rules, ...[...sites.values()].map((site) => site.rules)]
         .flat()
         .some((rule) => rule.mode === "auto" && Readfit.rules.target(rule) !== undefined);

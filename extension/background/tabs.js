@@ -36,8 +36,9 @@ export async function reachOpenTabs() {
       const frameIds = frames
         .filter(({ result }) => result === false)
         .map(({ frameId }) => frameId);
-      if (frameIds.length)
+      if (frameIds.length) {
         await chrome.scripting.executeScript({ target: { tabId, frameIds }, files });
+      }
     }),
   );
 }

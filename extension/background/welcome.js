@@ -10,8 +10,9 @@ const WELCOME = chrome.runtime.getURL("pages/welcome.html");
 /** Both the install and the browser's start call this, at times together. */
 export const welcomeIfUnpaired = () =>
   navigator.locks.request("welcome", async () => {
-    if ((await recall("pairing")) || (await chrome.storage.session.get("welcomed")).welcomed)
+    if ((await recall("pairing")) || (await chrome.storage.session.get("welcomed")).welcomed) {
       return;
+    }
     await chrome.storage.session.set({ welcomed: true });
     await chrome.tabs.create({ url: WELCOME });
   });

@@ -29,7 +29,8 @@ def seconds(work: Callable[[], object]) -> float:
 def fill(companion: LiveCompanion, entries: int) -> None:
     """Half of the entries are sizes and half are faces."""
     lines = [
-        f'<font_size v="{6 + n / 100:.2f}" w="{n % 7 - 3}"/><font_face v="face {n}" w="{n % 5 - 2}"/>'
+        f'<font_size v="{6 + n / 100:.2f}" w="{n % 7 - 3}"/>'
+        f'<font_face v="face {n}" w="{n % 5 - 2}"/>'
         for n in range(entries // 2)
     ]
     device = " ".join(f'{name}="{value}"' for name, value in DEVICE.items())

@@ -2,7 +2,9 @@
 const sheet = /** @type {HTMLLinkElement} */ (document.getElementById("sample-style"));
 const saved = sheet.href;
 
-for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (document.querySelectorAll(".editor"))) {
+for (const form of /** @type {NodeListOf<HTMLFormElement>} */ (
+  document.querySelectorAll(".editor")
+)) {
   form.addEventListener("input", () => {
     const address = new URL(saved);
     new FormData(form).forEach((value, name) => address.searchParams.set(name, String(value)));
