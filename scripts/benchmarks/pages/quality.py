@@ -20,7 +20,7 @@ from scripts.benchmarks.pages.stage import (
     wait_until_quiet,
 )
 
-PROBE = (Path(__file__).parent / "probe.js").read_text(encoding="utf-8")
+PROBE = (Path(__file__).parent / "probe.js").read_text(encoding="utf-8").rstrip(";\n")
 BLANKET_CSS = """* { font-size: 20px !important; font-family: sans-serif !important;
     line-height: 1.5 !important; letter-spacing: 0.12em !important }"""
 ADD_STYLE = """(css) => { document.documentElement.append(
