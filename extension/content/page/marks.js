@@ -69,7 +69,12 @@
       if (!verdict) continue;
       found.push(element);
       stubborn.add(element);
-      element.setAttribute(MARK, looks.intern({ ...look, stubborn: true }).id);
+      const own = looks.intern({ ...look, stubborn: true });
+      // Its text moves with it, or reading it again would count it twice towards the main size.
+      const chars = Math.min(look.chars, look.field ? 1 : traits.ownText(element).length);
+      look.chars -= chars;
+      own.chars += chars;
+      element.setAttribute(MARK, own.id);
     }
     if (!found.length) return;
     looks.publish();

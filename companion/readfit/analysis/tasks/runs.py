@@ -108,8 +108,8 @@ def runs_by_depth(alignment: Alignment) -> Iterator[Runs]:
             order = np.argsort(np.r_[first, since])
             order = order[np.r_[first <= last, np.ones(len(since), bool)][order]]
             first, last, cost, stack, last_stack, outcome = (
-                np.concatenate(pair)[order]
-                for pair in zip(
+                np.r_[old, new][order]
+                for old, new in zip(
                     (first, last, cost, stack, last_stack, outcome),
                     (since, until, sizes, goals, goals, np.full(len(since), ABANDONED)),
                     strict=True,
