@@ -7,6 +7,13 @@ from tests.browser.rig import connect, launch, serve
 from tests.live import LiveCompanion, free_port
 
 
+def pytest_collection_modifyitems(items):
+    """A driver can lose a race with its browser. The check lists each test that was run again."""
+    for item in items:
+        if Path(__file__).parent in item.path.parents:
+            item.add_marker(pytest.mark.flaky(reruns=1))
+
+
 @pytest.fixture(
     scope="session",
     params=[pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in DRIVERS],

@@ -73,7 +73,8 @@ class Page:
         """Run a function that leaves the page, and give the address that it leads to."""
         tab, before = self.browser.tab(), self.js("() => location.href")
         self.js(f"() => {{ setTimeout({function}) }}")
-        return wait_for(lambda: (url := self.browser.tabs()[tab]) != before and url)
+        on_the_way = (before, "about:blank")  # Firefox passes through it between processes
+        return wait_for(lambda: (url := self.browser.tabs()[tab]) not in on_the_way and url)
 
     @staticmethod
     def until(condition, state):
