@@ -32,26 +32,39 @@ export const handlers = {
    * @returns {Promise<boolean>} Whether it was stored.
    */
   async feedback({ size, reports }, sender) {
-    const displays = await knownDisplays();
-    const display = (Readfit.display.find(displays, size) ?? displays[0])?.id;
-    if (!display || !(await mayStore(sender))) return false;
-    const table = await Readfit.characteristics();
-    void recordAdaptations(reports, sender);
-    const time = new Date().toISOString();
-    await enqueue(
-      "feedback",
-      reports.map(({ event, rule }) => {
-        const site = SITELESS.includes(event.kind) ? undefined : siteOf(sender);
-        const range = table.find(({ name }) => name === event.characteristic)?.range;
-        const [from, original] = [event.from, event.original].map((value) => clamp(value, range));
-        return { display, rule, event: { ...event, from, original, site, time } };
-      }),
-    );
+    // Locks are granted in turn, so an undo never overtakes the request that it takes back.
+    if (!(await navigator.locks.request("feedback", () => store(size, reports, sender)))) {
+      return false;
+    }
     await publish();
     void sync();
     return true;
   },
 };
+
+/**
+ * @param {ScreenSize} size
+ * @param {{event: Feedback, rule?: Rule}[]} reports
+ * @param {Sender} sender
+ */
+async function store(size, reports, sender) {
+  const displays = await knownDisplays();
+  const display = (Readfit.display.find(displays, size) ?? displays[0])?.id;
+  if (!display || !(await mayStore(sender))) return false;
+  const table = await Readfit.characteristics();
+  void recordAdaptations(reports, sender);
+  const time = new Date().toISOString();
+  await enqueue(
+    "feedback",
+    reports.map(({ event, rule }) => {
+      const site = SITELESS.includes(event.kind) ? undefined : siteOf(sender);
+      const range = table.find(({ name }) => name === event.characteristic)?.range;
+      const [from, original] = [event.from, event.original].map((value) => clamp(value, range));
+      return { display, rule, event: { ...event, from, original, site, time } };
+    }),
+  );
+  return true;
+}
 
 /**
  * A page's own value can lie outside the range that a profile holds.

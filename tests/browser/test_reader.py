@@ -272,3 +272,12 @@ def test_a_private_window_is_adapted_and_leaves_nothing(browser_name, tmp_path, 
         assert "secret" not in str(browser.background("() => chrome.storage.local.get(null)"))
     finally:
         browser.quit()
+
+
+def test_feedback_is_stored_in_the_order_in_which_it_was_given(browser, article):
+    browser.open(article("one"))
+    browser.content(
+        """() => Promise.all([...Array(30).keys()].map((step) => Readfit.changes.report(
+            [{event: {kind: "keep", characteristic: "font_size", to: 20 + step}}])))"""
+    )
+    assert [event[3] for event in events(browser, 30)] == list(range(20, 50))
